@@ -1,0 +1,36 @@
+# Enables CUDA and sets HEATBATH_HAS_CUDA where a toolkit is found.
+
+set(HEATBATH_HAS_CUDA OFF)
+if(NOT HEATBATH_CUDA)
+  return()
+endif()
+
+# 12.1 is the first to allow kernel arguments above 4 KiB, which carry the prior.
+find_package(CUDAToolkit 12.1 QUIET)
+if(NOT CUDAToolkit_FOUND)
+  message(STATUS "heatbath: no CUDA Toolkit 12.1 or later; building for the CPU alone")
+  return()
+endif()
+
+# Machine code for each major architecture that the toolkit knows, and PTX for the newest.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100-real 110-real 120)
+  elseif(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100-real 120)
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  endif()
+endif()
+
+set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "The CUDA compiler")
+enable_language(CUDA)
+# CMake before 3.25.2 does not know this flag of nvcc's.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD 20)
+
+set(cuda_options -fmad=false --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra
+    $<$<BOOL:${HEATBATH_WERROR}>:-Werror=all-warnings>)
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+set(HEATBATH_HAS_CUDA ON)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "heatbath/denoise.hpp"
+#include "heatbath/error.hpp"
+#include "heatbath/picture.hpp"
+#include "heatbath/prior.hpp"
+#include "heatbath/run.hpp"
+#include "heatbath/train.hpp"
+
+namespace heatbath {
+
+/// The library's version, as "major.minor.patch".
+std::string_view version();
+
+}  // namespace heatbath

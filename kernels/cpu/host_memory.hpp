@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <span>
+
+#include "kernels/backend.hpp"
+
+namespace heatbath {
+
+class HostMemory final : public Memory {
+ public:
+  explicit HostMemory(std::size_t bytes) : bytes_(new (kAlignment) std::byte[bytes]()) {}
+
+  std::byte* data() override { return bytes_.get(); }
+  void write(std::span<const std::byte> from) override { std::ranges::copy(from, bytes_.get()); }
+  void read(std::span<std::byte> to) const override {
+    std::copy_n(bytes_.get(), to.size(), to.begin());
+  }
+
+ private:
+  static constexpr std::align_val_t kAlignment{128};
+  struct Free {
+    void operator()(std::byte* bytes) const { operator delete[](bytes, kAlignment); }
+  };
+
+  std::unique_ptr<std::byte, Free> bytes_;
+};
+
+}  // namespace heatbath

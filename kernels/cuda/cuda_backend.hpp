@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "kernels/backend.hpp"
+
+namespace heatbath {
+
+/// Why no GPU can be used, or nothing if one can.
+std::optional<std::string> cuda_obstacle();
+
+/// A back end on the current GPU. There must be no obstacle.
+std::unique_ptr<Backend> make_cuda_backend();
+
+}  // namespace heatbath

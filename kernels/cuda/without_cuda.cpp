@@ -1,0 +1,12 @@
+// Takes the place of cuda_backend.cu in a build with no CUDA Toolkit.
+
+#include "heatbath/error.hpp"
+#include "kernels/cuda/cuda_backend.hpp"
+
+namespace heatbath {
+
+std::optional<std::string> cuda_obstacle() { return "this build has no CUDA support"; }
+
+std::unique_ptr<Backend> make_cuda_backend() { throw Error(*cuda_obstacle()); }
+
+}  // namespace heatbath

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <variant>
+
+#include "kernels/jobs/parameters.hpp"
+#include "kernels/jobs/photo.hpp"
+#include "kernels/jobs/spins.hpp"
+
+namespace heatbath {
+
+/// Everything that a back end can launch. A job is plain data that splits into `tiles()`
+/// independent tiles; its rule, in kernels/updates, says how to work one.
+using Job = std::variant<DrawLabels, DrawPixels, DrawSpins>;
+
+}  // namespace heatbath

@@ -1,0 +1,47 @@
+#pragma once
+
+// GCC 12 warns of the undefined operand that its own AVX-512 intrinsics pass on purpose.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+
+#define HB_LANE_COUNT 16
+#include "kernels/lanes/vector.hpp"
+
+namespace heatbath::HB_LANES {
+
+HB_INLINE bool any(Mask mask) { return _mm512_movepi32_mask(__m512i(mask)) != 0; }
+
+template <class Value, class Lanes>
+HB_INLINE void store_where(Mask mask, Value* to, Lanes x) {
+  _mm512_mask_storeu_epi32(to, _mm512_movepi32_mask(__m512i(mask)), __m512i(x));
+}
+
+HB_INLINE Float fused_multiply_add(Float a, Float b, Float c) { return _mm512_fmadd_ps(a, b, c); }
+HB_INLINE Float sqrt(Float x) { return _mm512_sqrt_ps(x); }
+
+HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
+  const __m512i factor = _mm512_set1_epi64(b);
+  const __m512i even = _mm512_mul_epu32(__m512i(a), factor);
+  const __m512i odd = _mm512_mul_epu32(_mm512_srli_epi64(__m512i(a), 32), factor);
+  return {Bits(_mm512_mask_shuffle_epi32(even, 0xAAAA, odd, _MM_PERM_CDAB)),
+          Bits(_mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_CDAB))};
+}
+
+/// One entry of all 32 matrices fills two registers, and a permutation picks from them.
+HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,
+                                       int row, int column) {
+  std::array<Float, 4> entries;
+  HB_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const float* entry = table.entry(row, column + i);
+    entries[i] = _mm512_permutex2var_ps(load(entry), __m512i(load(matrices)), load(entry + kLanes));
+  }
+  return entries;
+}
+
+}  // namespace heatbath::HB_LANES

@@ -1,0 +1,64 @@
+#pragma once
+
+// The lane types: `Float`, `Int` and `Bits` hold one value in a CUDA thread and a vector of
+// `kLanes` values on a CPU. They take C++'s operators, and `mask ? a : b` picks lane by lane.
+//
+// A translation unit names its instruction set in HB_LANES. That is also the namespace of all the
+// code that is written over lanes, so no two instruction sets ever share a symbol. Each header
+// below defines the few operations that plain C++ cannot say; scalar.hpp states their contracts.
+#if defined(HB_LANES_AVX512)
+#include "kernels/lanes/avx512.hpp"
+#elif defined(HB_LANES_AVX2)
+#include "kernels/lanes/avx2.hpp"
+#elif defined(HB_LANES_NEON)
+#include "kernels/lanes/neon.hpp"
+#else
+#include "kernels/lanes/scalar.hpp"
+#endif
+
+#include <array>
+#include <cstdint>
+
+namespace heatbath::HB_LANES {
+
+/// The same value in every lane; lanes pass through.
+template <class Lanes, class Value>
+HB_INLINE Lanes splat(Value value) {
+  return value - Lanes{};
+}
+
+/// a b + c with one rounding. Any argument may be a plain float.
+template <class A, class B, class C>
+HB_INLINE Float fma(A a, B b, C c) {
+  return fused_multiply_add(splat<Float>(a), splat<Float>(b), splat<Float>(c));
+}
+
+HB_INLINE Float min(Float a, float b) { return a < b ? a : splat<Float>(b); }
+HB_INLINE Float max(Float a, float b) { return a > b ? a : splat<Float>(b); }
+
+HB_INLINE Bits as_bits(Float x) { return __builtin_bit_cast(Bits, x); }
+HB_INLINE Bits as_bits(Int x) { return __builtin_bit_cast(Bits, x); }
+HB_INLINE Int as_int(Bits x) { return __builtin_bit_cast(Int, x); }
+HB_INLINE Float as_float(Bits x) { return __builtin_bit_cast(Float, x); }
+
+HB_INLINE Mask is_nan(Float x) { return x != x; }  // NOLINT(misc-redundant-expression)
+
+/// first, first + 1, and so on, across the lanes.
+HB_INLINE Int count_from(int first) { return first + lane_index(); }
+HB_INLINE Bits count_from(std::uint32_t first) { return first + as_bits(lane_index()); }
+
+/// values[index], lane by lane, by a tree of selections. N is a power of two.
+template <std::size_t N>
+HB_INLINE Float pick(const std::array<Float, N>& values, Bits index) {
+  if constexpr (N == 1) {
+    return values[0];
+  } else {
+    const Mask upper = (index & std::uint32_t{N / 2}) != 0;
+    std::array<Float, N / 2> half;
+    HB_UNROLL
+    for (std::size_t i = 0; i < N / 2; ++i) half[i] = upper ? values[i + N / 2] : values[i];
+    return pick(half, index);
+  }
+}
+
+}  // namespace heatbath::HB_LANES

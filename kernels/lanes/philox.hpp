@@ -1,0 +1,64 @@
+#pragma once
+
+#ifdef __CUDACC__
+#include <curand_philox4x32_x.h>
+#endif
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/jobs/streams.hpp"
+#include "kernels/lanes/lanes.hpp"
+
+namespace heatbath::HB_LANES {
+
+using RandomWords = std::array<Bits, 4>;
+
+/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011), equal to cuRAND's on every back end.
+HB_INLINE RandomWords philox(RandomWords counter, std::uint64_t key) {
+  auto key0 = static_cast<std::uint32_t>(key);
+  auto key1 = static_cast<std::uint32_t>(key >> 32);
+#ifdef __CUDACC__
+  const uint4 words =
+      curand_Philox4x32_10({counter[0], counter[1], counter[2], counter[3]}, {key0, key1});
+  return {words.x, words.y, words.z, words.w};
+#else
+  HB_UNROLL
+  for (int round = 0; round < 10; ++round) {
+    const auto [low0, high0] = multiply_wide(counter[0], 0xD2511F53);
+    const auto [low2, high2] = multiply_wide(counter[2], 0xCD9E8D57);
+    counter = {high2 ^ counter[1] ^ key0, low2, high0 ^ counter[3] ^ key1, low0};
+    key0 += 0x9E3779B9;
+    key1 += 0xBB67AE85;
+  }
+  return counter;
+#endif
+}
+
+/// The random numbers of consecutive sites, one a lane, in one sweep of one chain.
+class Random {
+ public:
+  /// Sites number below 2^40, and the lanes must not straddle a multiple of 2^32.
+  HB_INLINE Random(const Clock& clock, Stream stream, std::uint32_t chain, std::uint64_t first_site)
+      : seed_(clock.seed),
+        site_(count_from(static_cast<std::uint32_t>(first_site))),
+        place_(static_cast<std::uint32_t>(first_site >> 32) << 24 |
+               static_cast<std::uint32_t>(stream) << 16),
+        sweep_(clock.sweep),
+        chain_(chain) {}
+
+  /// Block `draw` of the 65,536 that a site has.
+  HB_INLINE RandomWords operator()(std::uint32_t draw = 0) const {
+    return philox({site_, splat<Bits>(place_ | draw), splat<Bits>(sweep_), splat<Bits>(chain_)},
+                  seed_);
+  }
+
+ private:
+  std::uint64_t seed_;
+  Bits site_;
+  std::uint32_t place_;
+  std::uint32_t sweep_;
+  std::uint32_t chain_;
+};
+
+}  // namespace heatbath::HB_LANES

@@ -1,0 +1,83 @@
+#pragma once
+
+// One lane: a CUDA thread, or a CPU with no vector unit that we know.
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "kernels/jobs/matrix_table.hpp"
+#include "kernels/portable.hpp"
+
+namespace heatbath::HB_LANES {
+
+inline constexpr int kLanes = 1;
+using Float = float;
+using Int = std::int32_t;
+using Bits = std::uint32_t;
+using Mask = bool;
+
+/// A 64-bit sum for each lane.
+using Tally = std::uint64_t;
+HB_INLINE Tally widen(Bits x) { return x; }
+HB_INLINE std::uint64_t total(const Tally& tally) { return tally; }
+
+HB_INLINE Int lane_index() { return 0; }
+HB_INLINE float first_lane(Float x) { return x; }
+HB_INLINE Float to_float(Int x) { return static_cast<Float>(x); }
+/// Rounds towards zero. The result must fit.
+HB_INLINE Int to_int(Float x) { return static_cast<Int>(x); }
+
+/// Consecutive values, at any alignment.
+HB_INLINE Float load(const float* from) { return *from; }
+HB_INLINE Bits load(const std::uint32_t* from) { return *from; }
+HB_INLINE void store(float* to, Float x) { *to = x; }
+HB_INLINE void store(std::uint32_t* to, Bits x) { *to = x; }
+
+/// Writes the lanes of `mask`, and does not touch the memory of the others.
+HB_INLINE void store_where(Mask mask, float* to, Float x) {
+  if (mask) *to = x;
+}
+HB_INLINE void store_where(Mask mask, std::uint32_t* to, Bits x) {
+  if (mask) *to = x;
+}
+
+/// Whether any lane is set. It may only be used to skip work that would change nothing.
+HB_INLINE bool any(Mask mask) { return mask; }
+
+HB_INLINE Float fused_multiply_add(Float a, Float b, Float c) { return fmaf(a, b, c); }
+HB_INLINE Float sqrt(Float x) { return sqrtf(x); }
+
+HB_INLINE Bits count_ones(Bits x) {
+#ifdef __CUDA_ARCH__
+  return __popc(x);
+#else
+  return std::popcount(x);
+#endif
+}
+
+/// The low and the high word of a b.
+HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
+  const std::uint64_t product = std::uint64_t{a} * b;
+  return {static_cast<Bits>(product), static_cast<Bits>(product >> 32)};
+}
+
+/// Entries `column` to `column + 3` of one row of the matrix that each lane names in the low bits
+/// of `matrices[lane]`.
+HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,
+                                       int row, int column) {
+  std::array<Float, 4> entries;
+  HB_UNROLL
+  for (int i = 0; i < 4; ++i) {
+    const float* entry = &table.entry(row, column + i)[*matrices & MatrixTable::kIndexMask];
+#ifdef __CUDA_ARCH__
+    entries[i] = __ldg(entry);  // A warp's 32 choices lie in one cache line.
+#else
+    entries[i] = *entry;
+#endif
+  }
+  return entries;
+}
+
+}  // namespace heatbath::HB_LANES

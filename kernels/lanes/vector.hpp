@@ -1,0 +1,58 @@
+#pragma once
+
+// What every CPU vector of HB_LANE_COUNT lanes shares, in GCC's vector extensions.
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/jobs/matrix_table.hpp"
+#include "kernels/portable.hpp"
+
+namespace heatbath::HB_LANES {
+
+inline constexpr int kLanes = HB_LANE_COUNT;
+using Float = float __attribute__((vector_size(4 * kLanes)));
+using Int = std::int32_t __attribute__((vector_size(4 * kLanes)));
+using Bits = std::uint32_t __attribute__((vector_size(4 * kLanes)));
+using Mask = Int;
+
+/// Two neighbouring lanes share a sum.
+using Tally = std::uint64_t __attribute__((vector_size(4 * kLanes)));
+HB_INLINE Tally widen(Bits x) {
+  const auto pairs = __builtin_bit_cast(Tally, x);
+  return (pairs & 0xFFFFFFFF) + (pairs >> 32);
+}
+HB_INLINE std::uint64_t total(const Tally& tally) {
+  std::uint64_t sum = 0;
+  for (int pair = 0; pair < kLanes / 2; ++pair) sum += tally[pair];
+  return sum;
+}
+
+HB_INLINE float first_lane(Float x) { return x[0]; }
+HB_INLINE Float to_float(Int x) { return __builtin_convertvector(x, Float); }
+HB_INLINE Int to_int(Float x) { return __builtin_convertvector(x, Int); }
+
+// A vector of T aliases T and nothing else, so a store of floats leaves pointers in registers.
+using UnalignedFloat [[gnu::aligned(4)]] = Float;
+using UnalignedBits [[gnu::aligned(4)]] = Bits;
+HB_INLINE Float load(const float* from) { return *reinterpret_cast<const UnalignedFloat*>(from); }
+HB_INLINE Bits load(const std::uint32_t* from) {
+  return *reinterpret_cast<const UnalignedBits*>(from);
+}
+HB_INLINE void store(float* to, Float x) { *reinterpret_cast<UnalignedFloat*>(to) = x; }
+HB_INLINE void store(std::uint32_t* to, Bits x) { *reinterpret_cast<UnalignedBits*>(to) = x; }
+
+HB_INLINE Int lane_index() {
+  Int index{};
+  HB_UNROLL
+  for (int lane = 0; lane < kLanes; ++lane) index[lane] = lane;
+  return index;
+}
+
+HB_INLINE Bits count_ones(Bits x) {
+  x -= x >> 1 & 0x55555555;
+  x = (x & 0x33333333) + (x >> 2 & 0x33333333);
+  return ((x + (x >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+}
+
+}  // namespace heatbath::HB_LANES

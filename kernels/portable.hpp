@@ -1,0 +1,31 @@
+#pragma once
+
+// Everything that the back ends share is inlined, so that no copy compiled for one instruction
+// set can be linked into code for another.
+#ifdef __CUDACC__
+#define HB_INLINE __device__ __forceinline__
+#define HB_SHARED_INLINE __host__ __device__ __forceinline__
+#define HB_CONSTANT __device__ constexpr
+#define HB_UNROLL _Pragma("unroll")
+#define HB_UNROLL_ON_GPU HB_UNROLL
+#else
+#define HB_INLINE [[gnu::always_inline]] inline
+#define HB_SHARED_INLINE HB_INLINE
+#define HB_CONSTANT inline constexpr
+#define HB_UNROLL _Pragma("GCC unroll 32")
+// A GPU keeps an array in registers only if the loop over it is unrolled. A CPU has too few
+// registers for that, and runs a short loop from its cache of decoded instructions.
+#define HB_UNROLL_ON_GPU _Pragma("GCC unroll 1")
+#endif
+
+namespace heatbath {
+
+/// The most lanes of any back end. Loops over lanes run a multiple of it.
+inline constexpr int kMaxLanes = 16;
+
+template <class Integer>
+HB_SHARED_INLINE constexpr Integer ceil_div(Integer count, int divisor) {
+  return (count + divisor - 1) / divisor;
+}
+
+}  // namespace heatbath

@@ -1,0 +1,90 @@
+#pragma once
+
+// Metropolis-Hastings chains, one a lane, and their use for a model's parameters.
+
+#include <array>
+
+#include "kernels/jobs/parameters.hpp"
+#include "kernels/lanes/distributions.hpp"
+
+namespace heatbath::HB_LANES {
+
+/// One random-walk step. `target.log_ratio(from, to)` is log p(to) - log p(from), and a proposal
+/// outside `target.supports()` is rejected.
+template <class Target>
+HB_INLINE Float metropolis_step(const Target& target, Float current, float half_width,
+                                Bits step_bits, Bits accept_bits) {
+  const Float proposal = fma(uniform(step_bits) - 0.5F, 2 * half_width, current);
+  const Mask accept = log(uniform(accept_bits)) < target.log_ratio(current, proposal);
+  return accept && target.supports(proposal) ? proposal : current;
+}
+
+/// The conditional density of a Parameter. Its ratios are written so that no two terms of the size
+/// of `trials` cancel, which keeps single precision enough for 2^30 sites.
+class ParameterTarget {
+ public:
+  HB_INLINE explicit ParameterTarget(const Parameter& parameter)
+      : parameter_(parameter),
+        statistic_(static_cast<float>(parameter.statistic) * parameter.statistic_unit) {}
+
+  [[nodiscard]] HB_INLINE Mask supports(Float value) const {
+    return value >= parameter_.lowest && value <= parameter_.highest;
+  }
+
+  [[nodiscard]] HB_INLINE Float log_ratio(Float from, Float to) const {
+    const Float step = to - from;
+    if (parameter_.likelihood == Parameter::Likelihood::normal) {
+      // log p = -trials value - statistic exp(-2 value) / 2
+      const Float squares = statistic_ * exp(-2.0F * from) * expm1(-2.0F * step);
+      return fma(-0.5F, squares, -parameter_.trials * step);
+    }
+    // log p = (statistic + 1) value - (trials + 2) log(1 + exp(value))
+    return fma(-(parameter_.trials + 2), log1p(logistic(from) * expm1(step)),
+               (statistic_ + 1) * step);
+  }
+
+ private:
+  Parameter parameter_;
+  float statistic_;
+};
+
+/// All the chains start from the parameter's value, so each ends on a valid joint draw with the
+/// field. The field goes on with the first; the estimate uses them all.
+template <class Team>
+HB_INLINE void work(const ParameterChains& job, int tile, const Team& team) {
+  // The conditional's width runs from about 1 to 1e-5 with the size of the field, and the start
+  // may be far out in its tail. So the steps go twice down a ladder of sizes that spans that range.
+  constexpr int kLadders = 2;
+  constexpr int kRungs = 16;
+  constexpr float kHalfRung = 0.7F;
+
+  const int index = job.first + tile;
+  Parameter& parameter = job.parameters[index];
+  const Parameter before = parameter;
+  const ParameterTarget target(before);
+  team.sync();
+
+  Tally observed{};
+  team.for_each(ParameterChains::kChains, [&](int chain) {
+    const Random random(job.clock, Stream::parameter_chains, index, chain);
+    auto value = splat<Float>(before.value);
+    for (int ladder = 0; ladder < kLadders; ++ladder) {
+      float size = 1;
+      for (int rung = 0; rung < kRungs; ++rung) {
+        const RandomWords words = random(ladder * kRungs + rung);
+        value = metropolis_step(target, value, size, words[0], words[1]);
+        value = metropolis_step(target, value, size * kHalfRung, words[2], words[3]);
+        size /= 2;
+      }
+    }
+    observed += widen(as_bits(to_int(fma(value - before.lowest, 1 / Parameter::kUnit, 0.5F))));
+    if (chain == 0) {
+      parameter.value = first_lane(value);
+      parameter.statistic = 0;
+      if (job.observe) parameter.draws += ParameterChains::kChains;
+    }
+  });
+  if (job.observe) team.add(parameter.observed, observed);
+}
+
+}  // namespace heatbath::HB_LANES

@@ -1,0 +1,185 @@
+#pragma once
+
+// Redraws a tile of pixels several times over, given the labels, without leaving fast memory.
+
+#include <array>
+#include <new>
+
+#include "kernels/jobs/photo.hpp"
+#include "kernels/lanes/distributions.hpp"
+#include "kernels/updates/pixel_conditional.hpp"
+#include "kernels/updates/tile_site.hpp"
+
+namespace heatbath::HB_LANES {
+
+template <class Team>
+class PixelTile {
+ public:
+  HB_INLINE PixelTile(const DrawPixels& job, int tile, const Team& team)
+      : job_(job),
+        team_(team),
+        tile_(job.grid, job.tiling, tile),
+        scratch_(team.template scratch<Scratch>()),
+        sigma_(exp(splat<Float>(job.noise[tile_.plane()].value))),
+        noise_precision_(1.0F / (sigma_ * sigma_)) {}
+
+  HB_INLINE void work() {
+    fetch();
+    team_.sync();
+    for (int pass = 0; pass < job_.passes; ++pass) {
+      for (int row_class = 0; row_class < clique::kSide; ++row_class) {
+        draw_noise(pass, row_class);
+        for (int phase = 0; phase < PhotoGrid::kPhases; ++phase) {
+          draw_colour(pass, row_class, phase);
+          team_.sync();
+        }
+      }
+    }
+    finish();
+  }
+
+ private:
+  static constexpr int kRows = DrawPixels::Tiles::kRows;
+  static constexpr int kCells = PhotoGrid::kTileCells;
+  static constexpr int kSites = kRows * TileSite::kPerRow;
+  static constexpr int kColourSites = kSites / clique::kPixels;
+
+  /// The pixels reach into the fixed rows and columns of the next tiles. With 17 cells a phase,
+  /// the two rows of a warp also fall in different banks of shared memory.
+  static constexpr int kFetchedRows = kRows + clique::kReach;
+  static constexpr int kFetchedCells = kCells + 1;
+  static constexpr std::ptrdiff_t kFetchedRow = PhotoGrid::kPhases * kFetchedCells;
+  struct Scratch {
+    std::array<float, kFetchedRows * kFetchedRow> pixels;
+    std::array<std::array<float, kColourSites>, PhotoGrid::kPhases> noise;
+    std::array<PixelConditional, Team::kHasRoom ? kSites / kLanes : 1> conditionals;
+  };
+
+  [[nodiscard]] HB_INLINE float* fetched(TileSite site) const {
+    return &scratch_.pixels[(site.row * PhotoGrid::kPhases + site.phase) * kFetchedCells + site.cell];
+  }
+
+  /// Site `i` of a colour class: every fourth row, in one phase.
+  HB_INLINE static TileSite colour_site(unsigned i, int row_class, int phase) {
+    return {static_cast<int>(i / kCells) * clique::kSide + row_class, phase,
+            static_cast<int>(i % kCells)};
+  }
+
+  [[nodiscard]] HB_INLINE bool row_is_free(TileSite site) const {
+    return site.row >= clique::kReach && tile_.has_row(site, job_.fixed_border, job_.fixed_border);
+  }
+  [[nodiscard]] HB_INLINE Mask column_is_free(TileSite site) const {
+    return count_from(site.cell) * PhotoGrid::kPhases + site.phase >= clique::kReach &&
+           tile_.has_column(site, job_.fixed_border, job_.fixed_border);
+  }
+
+  HB_INLINE void fetch() const {
+    team_.for_each(kFetchedRows * TileSite::kPerRow, [&](int i) {
+      const TileSite site = TileSite::numbered(i);
+      const bool exists = tile_.has_row(site);
+      store(fetched(site), exists ? load(tile_.at(job_.pixels, site)) : Float{});
+      if (site.cell == 0) {
+        const TileSite beyond{site.row, site.phase, kCells};
+        const bool is_fixed = site.phase < clique::kReach;
+        *fetched(beyond) = exists && is_fixed ? *tile_.at(job_.pixels, beyond) : 0;
+      }
+    });
+  }
+
+  /// One block of the generator serves the four phases of a cell. The same lane reads them back,
+  /// so no barrier is needed.
+  HB_INLINE void draw_noise(int pass, int row_class) const {
+    team_.for_each(kColourSites, [&](int i) {
+      const TileSite site = colour_site(i, row_class, 0);
+      if (!row_is_free(site)) return;
+      const auto noise = normals(tile_.random(job_.clock, Stream::pixel_noise, site)(pass));
+      HB_UNROLL
+      for (int phase = 0; phase < PhotoGrid::kPhases; ++phase) {
+        store(&scratch_.noise[phase][i], noise[phase]);
+      }
+    });
+  }
+
+  HB_INLINE void draw_colour(int pass, int row_class, int phase) const {
+    team_.for_each(kColourSites, [&](int i) {
+      const TileSite site = colour_site(i, row_class, phase);
+      const Mask is_free = column_is_free(site);
+      if (!row_is_free(site) || !any(is_free)) return;
+      const auto pixel = [&](int down, int right) { return load(fetched(site.moved(0, right)) + down * kFetchedRow); };
+      const auto redraw = [&](const PixelConditional& conditional) {
+        const Float drawn = conditional.draw(pixel, load(&scratch_.noise[phase][i]));
+        store(fetched(site), is_free ? drawn : pixel(0, 0));
+      };
+      if constexpr (Team::kHasRoom) {
+        const int colour = row_class * PhotoGrid::kPhases + phase;
+        PixelConditional& kept = scratch_.conditionals[(colour * kColourSites + i) / kLanes];
+        if (pass == 0) new (&kept) PixelConditional(job_, tile_, site, noise_precision_);
+        redraw(kept);
+      } else {
+        redraw(PixelConditional(job_, tile_, site, noise_precision_));
+      }
+    });
+  }
+
+  /// Redraws the unclipped value of each censored datum, and returns the data.
+  [[nodiscard]] HB_INLINE Float uncensor(TileSite site, Mask exists, Float pixel) const {
+    const Float datum = load(tile_.at(job_.data, site));
+    const Mask is_white = datum >= job_.white;
+    const Mask censored = exists && (is_white || datum <= job_.black);
+    if (!any(censored)) return datum;
+
+    // In units of sigma, with the sign turned so that the bound lies below.
+    const Float unit = is_white ? sigma_ : -sigma_;
+    const Float bound = is_white ? splat<Float>(job_.white) : splat<Float>(job_.black);
+    const Float lowest = (bound - pixel) / unit;
+    const RandomWords words = tile_.random(job_.clock, Stream::censored_pixels, site)();
+    Float noise = (datum - pixel) / unit;
+    noise = step_truncated_normal(noise, lowest, words[0], words[1]);
+    noise = step_truncated_normal(noise, lowest, words[2], words[3]);
+    // Measured from the bound, so that rounding cannot carry it back across.
+    const Float drawn = fma(max(noise - lowest, 0), unit, bound);
+    store_where(censored, tile_.at(job_.data, site), drawn);
+    return censored ? drawn : datum;
+  }
+
+  HB_INLINE void observe(TileSite site, Mask exists, Float pixel) const {
+    float* mean = tile_.at(job_.moments.mean, site);
+    float* squares = tile_.at(job_.moments.squares, site);
+    const Float deviation = pixel - load(mean);
+    const Float new_mean = fma(deviation, job_.moments.weight, load(mean));
+    store_where(exists, squares, fma(deviation, pixel - new_mean, load(squares)));
+    store_where(exists, mean, new_mean);
+  }
+
+  HB_INLINE void finish() const {
+    constexpr float kLargestCount = 0x1p30F;
+    Tally residuals{};
+    team_.for_each(kSites, [&](int i) {
+      const TileSite site = TileSite::numbered(i);
+      const Mask exists = tile_.has_column(site);
+      if (!tile_.has_row(site) || !any(exists)) return;
+      const Float pixel = load(fetched(site));
+      if (row_is_free(site)) store_where(column_is_free(site), tile_.at(job_.pixels, site), pixel);
+      if (job_.moments.mean != nullptr) observe(site, exists, pixel);
+
+      const Float residual = uncensor(site, exists, pixel) - pixel;
+      const Float count = fma(residual * residual, 1 / DrawPixels::kResidualUnit, 0.5F);
+      residuals += widen(as_bits(to_int(exists && !is_nan(count) ? min(count, kLargestCount) : Float{})));
+    });
+    team_.add(job_.noise[tile_.plane()].statistic, residuals);
+  }
+
+  const DrawPixels& job_;
+  const Team& team_;
+  GridTile tile_;
+  Scratch& scratch_;
+  Float sigma_;
+  Float noise_precision_;
+};
+
+template <class Team>
+HB_INLINE void work(const DrawPixels& job, int tile, const Team& team) {
+  PixelTile<Team>(job, tile, team).work();
+}
+
+}  // namespace heatbath::HB_LANES

@@ -1,0 +1,16 @@
+#pragma once
+
+// The rule of each job is an overload `work(job, tile, team)`. A team is the lanes that share a
+// tile: one CUDA block, or the vector of one CPU thread. It offers:
+//
+//   for_each(n, body)   calls body(i) so that the lanes i, i + 1, ... cover [0, n); n is a multiple
+//                       of kMaxLanes, and the same i goes to the same lane every time
+//   sync()              makes the team's writes so far visible to all of its lanes
+//   scratch<T>()        the team's own fast memory, uninitialised
+//   add(total, tally)   adds the tallies of all the lanes to a total that tiles share
+//   kHasRoom            whether scratch may be some hundreds of KiB, and not only some tens
+
+#include "kernels/updates/clique_labels.hpp"
+#include "kernels/updates/metropolis.hpp"
+#include "kernels/updates/pixels.hpp"
+#include "kernels/updates/spins.hpp"
