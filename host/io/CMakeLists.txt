@@ -1,0 +1,23 @@
+# find_package(OpenCV) needs every one of OpenCV's modules installed; this needs only those named.
+function(heatbath_find_opencv)
+  find_path(OpenCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+  foreach(module IN LISTS ARGN)
+    find_library(OpenCV_${module}_LIBRARY opencv_${module} REQUIRED)
+    add_library(OpenCV::${module} UNKNOWN IMPORTED)
+    set_target_properties(OpenCV::${module} PROPERTIES
+      IMPORTED_LOCATION ${OpenCV_${module}_LIBRARY}
+      INTERFACE_INCLUDE_DIRECTORIES ${OpenCV_INCLUDE_DIR})
+  endforeach()
+endfunction()
+
+heatbath_find_opencv(core imgcodecs imgproc)
+find_package(JPEG REQUIRED)
+find_package(TIFF REQUIRED COMPONENTS CXX)
+
+add_library(heatbath_image STATIC
+  decode.cpp encode.cpp files.cpp header.cpp jpeg.cpp matrix.cpp npy.cpp tiff.cpp)
+add_library(heatbath::image ALIAS heatbath_image)
+target_link_libraries(heatbath_image
+  PUBLIC heatbath::heatbath
+  PRIVATE OpenCV::imgcodecs OpenCV::imgproc OpenCV::core JPEG::JPEG TIFF::CXX TIFF::TIFF
+          fmt::fmt-header-only)
