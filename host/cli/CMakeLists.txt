@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+
+# What every command shares, and the benchmarks with them.
+add_library(heatbath_console STATIC command.cpp progress.cpp report.cpp run_options.cpp)
+target_include_directories(heatbath_console PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
+target_link_libraries(heatbath_console
+  PUBLIC heatbath::heatbath fmt::fmt-header-only nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11)
+
+add_executable(heatbath_cli main.cpp denoise.cpp paths.cpp reference.cpp train.cpp)
+set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
+target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)

@@ -1,0 +1,143 @@
+#include "cli/command.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <new>
+#include <optional>
+
+#include "cli/progress.hpp"
+#include "heatbath/error.hpp"
+
+namespace heatbath::cli {
+namespace {
+
+template <typename Number>
+std::optional<Number> parse_all(const std::string& text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+int complain(const CLI::App& program, Status status, std::string message) {
+  // A file's name may hold a line break.
+  std::ranges::replace_if(
+      message, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+  std::fprintf(stderr, "%s: %s\n", program.get_name().c_str(), message.c_str());
+  return static_cast<int>(status);
+}
+
+std::string usage_mistake(const CLI::App& program, const CLI::ParseError& error) {
+  std::string command = program.get_name();
+  for (const CLI::App* given : program.get_subcommands()) command += " " + given->get_name();
+  // CLI11 would report what is missing first, which a mistyped word is the likelier cause of.
+  const std::vector<std::string> unknown = program.remaining(/*recurse=*/true);
+  const std::string mistake =
+      unknown.empty() ? error.what() : fmt::format("'{}' was not expected", unknown.front());
+  return fmt::format("{}; see '{} --help'", mistake, command);
+}
+
+}  // namespace
+
+Command::Command(const std::string& name, const std::string& description,
+                 const std::string& example)
+    : Command(std::make_shared<CLI::App>(description, name), std::make_shared<Status>()) {
+  app_->footer("Example:\n  " + example);
+}
+
+Command::Command(std::shared_ptr<CLI::App> app, std::shared_ptr<Status> status)
+    : app_(std::move(app)), status_(std::move(status)) {}
+
+Command Command::subcommand(const std::string& name, const std::string& description,
+                            const std::string& example) {
+  Command command(name, description, example);
+  app_->add_subcommand(command.app_);
+  app_->require_subcommand(1);
+  return {command.app_, status_};
+}
+
+void Command::version(const std::string& text) { app_->set_version_flag("--version", text); }
+
+void Command::flag(const std::string& name, bool& target, const std::string& help) {
+  app_->add_flag(name, target, help);
+}
+
+void Command::paths(const std::string& name, std::vector<std::filesystem::path>& target,
+                    const std::string& help) {
+  const auto store = [&target](const CLI::results_t& texts) {
+    target.assign(texts.begin(), texts.end());
+    return true;
+  };
+  app_->add_option(name, store, help)->type_name("PATH")->expected(0, -1)->allow_extra_args();
+}
+
+void Command::option(const std::string& name, const std::string& value_name,
+                     const std::string& help, std::function<void(const std::string&)> store) {
+  const auto store_or_name_the_option = [name, store = std::move(store)](const std::string& text) {
+    try {
+      store(text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{} {}", name, error.what()));
+    }
+  };
+  app_->add_option_function<std::string>(name, store_or_name_the_option, help)
+      ->type_name(value_name)
+      ->required(!name.starts_with('-'));
+}
+
+std::filesystem::path Command::parse_path(const std::string& text) {
+  if (text.empty()) refuse(text, "a path");
+  return text;
+}
+
+std::uint64_t Command::parse_whole(const std::string& text, std::uint64_t least,
+                                   std::uint64_t most) {
+  const auto number = parse_all<std::uint64_t>(text);
+  if (!number || *number < least || *number > most) {
+    refuse(text, fmt::format("a whole number from {} to {}", least, most));
+  }
+  return *number;
+}
+
+double Command::parse_positive(const std::string& text) {
+  const auto number = parse_all<double>(text);
+  if (!number || !std::isfinite(*number) || *number <= 0) refuse(text, "a number above 0");
+  return *number;
+}
+
+void Command::refuse(const std::string& text, const std::string& expected) {
+  throw InputError(fmt::format("must be {}, not '{}'", expected, text));
+}
+
+void Command::action(std::function<Status()> run) {
+  app_->callback([status = status_, run = std::move(run)] { *status = run(); });
+}
+
+int Command::main(int argc, const char* const* argv) {
+  try {
+    app_->parse(argc, argv);
+    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    return static_cast<int>(*status_);
+  } catch (const CLI::Success& help_or_version) {
+    return app_->exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    return complain(*app_, Status::bad_input, usage_mistake(*app_, error));
+  } catch (const Interrupted&) {
+    return complain(*app_, Status::interrupted, "interrupted; nothing was written");
+  } catch (const InputError& error) {
+    return complain(*app_, Status::bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return complain(*app_, Status::failed, "out of memory");
+  } catch (const std::exception& error) {
+    return complain(*app_, Status::failed, error.what());
+  }
+}
+
+}  // namespace heatbath::cli

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace heatbath::cli {
+
+enum class Status : int {
+  done = 0,
+  failed = 1,
+  bad_input = 2,
+  not_converged = 3,
+  interrupted = 130,
+};
+
+/// A program or one of its commands. It keeps CLI11, which is slow to compile, in one file, and
+/// reads numbers strictly, where CLI11 takes -1 for an unsigned and nan for a positive number.
+///
+/// A name without dashes is a required argument. Each target may be a value or a std::optional,
+/// and must outlive main().
+class Command {
+ public:
+  Command(const std::string& name, const std::string& description, const std::string& example);
+
+  Command subcommand(const std::string& name, const std::string& description,
+                     const std::string& example);
+
+  void version(const std::string& text);
+  void flag(const std::string& name, bool& target, const std::string& help);
+
+  /// Any number of arguments, or none.
+  void paths(const std::string& name, std::vector<std::filesystem::path>& target,
+             const std::string& help);
+
+  void path(const std::string& name, auto& target, const std::string& help) {
+    option(name, "PATH", help, [&target](const std::string& text) { target = parse_path(text); });
+  }
+
+  template <std::integral Whole>
+  void whole(const std::string& name, auto& target, Whole least, const std::string& help) {
+    option(name, "N", help, [&target, least](const std::string& text) {
+      target = static_cast<Whole>(parse_whole(text, least, std::numeric_limits<Whole>::max()));
+    });
+  }
+
+  void positive(const std::string& name, auto& target, const std::string& help) {
+    option(name, "NUMBER", help,
+           [&target](const std::string& text) { target = parse_positive(text); });
+  }
+
+  template <typename Value>
+  void choice(const std::string& name, auto& target,
+              const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+    std::string names;
+    for (const auto& known : choices) names += (names.empty() ? "" : "|") + known.first;
+    option(name, names, help, [&target, choices, names](const std::string& text) {
+      for (const auto& [word, value] : choices) {
+        if (word != text) continue;
+        target = value;
+        return;
+      }
+      refuse(text, "one of " + names);
+    });
+  }
+
+  /// What to do when this command is the one given.
+  void action(std::function<Status()> run);
+
+  /// Parses the arguments, runs the action and returns the exit status. A failure becomes one line
+  /// on standard error.
+  int main(int argc, const char* const* argv);
+
+ private:
+  Command(std::shared_ptr<CLI::App> app, std::shared_ptr<Status> status);
+
+  void option(const std::string& name, const std::string& value_name, const std::string& help,
+              std::function<void(const std::string&)> store);
+
+  static std::filesystem::path parse_path(const std::string& text);
+  static std::uint64_t parse_whole(const std::string& text, std::uint64_t least,
+                                   std::uint64_t most);
+  static double parse_positive(const std::string& text);
+  [[noreturn]] static void refuse(const std::string& text, const std::string& expected);
+
+  std::shared_ptr<CLI::App> app_;
+  std::shared_ptr<Status> status_;  ///< Shared by a program and its commands.
+};
+
+}  // namespace heatbath::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+// Each command is one file, which adds it to the program.
+
+#include "cli/command.hpp"
+
+namespace heatbath::cli {
+
+void add_denoise(Command& program);
+void add_train(Command& program);
+
+}  // namespace heatbath::cli

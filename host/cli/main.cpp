@@ -1,0 +1,13 @@
+#include <string>
+
+#include "cli/commands.hpp"
+#include "heatbath/heatbath.hpp"
+
+int main(int argc, char** argv) {
+  heatbath::cli::Command program("heatbath", "Samples Markov random fields on a GPU or CPU.",
+                                 "heatbath denoise noisy.png clean.png");
+  program.version("heatbath " + std::string(heatbath::version()));
+  heatbath::cli::add_denoise(program);
+  heatbath::cli::add_train(program);
+  return program.main(argc, argv);
+}

@@ -1,0 +1,41 @@
+#include "cli/report.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+
+namespace heatbath::cli {
+
+void Report::line(std::string_view label, std::string_view text) {
+  summary_ += fmt::format("{:<13}{}\n", label, text);
+}
+
+void Report::add_run(const RunReport& run) {
+  const bool cut_short = run.ending != Ending::finished;
+  fields_["cut_short"] = cut_short;
+  fields_["seed"] = run.seed;
+  fields_["device"] = run.device;
+  fields_["hardware"] = run.hardware;
+  fields_["seconds"] = run.seconds;
+  line("seed", std::to_string(run.seed));
+  line("device", fmt::format("{} ({})", run.device, run.hardware));
+  line("time", fmt::format("{:.2f} s{}", run.seconds, cut_short ? ", cut short by the limit" : ""));
+}
+
+void Report::print(bool json) const {
+  if (json) {
+    print_json(fields_);
+  } else {
+    std::fputs(summary_.c_str(), stdout);
+  }
+}
+
+void print_json(const Json& json) {
+  std::puts(json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace).c_str());
+}
+
+void warn(std::string_view message) {
+  std::fputs(fmt::format("heatbath: {}\n", message).c_str(), stderr);
+}
+
+}  // namespace heatbath::cli

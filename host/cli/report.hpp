@@ -1,0 +1,37 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "heatbath/run.hpp"
+
+namespace heatbath::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// What a command tells the user, gathered in both forms: JSON fields and the lines of a summary.
+class Report {
+ public:
+  Json& operator[](const char* field) { return fields_[field]; }
+
+  void line(std::string_view label, std::string_view text);
+
+  /// Adds the seed, the device, the time, and whether the run was cut short.
+  void add_run(const RunReport& run);
+
+  /// Prints one of the two forms on standard output.
+  void print(bool json) const;
+
+ private:
+  Json fields_ = Json::object();
+  std::string summary_;
+};
+
+/// One line on standard output. Bytes of a string that are not UTF-8 become U+FFFD.
+void print_json(const Json& json);
+
+/// One line on standard error, where it reaches the user under --json too.
+void warn(std::string_view message);
+
+}  // namespace heatbath::cli
