@@ -1,0 +1,26 @@
+add_subdirectory(cases)
+if(HEATBATH_CLI)
+  add_subdirectory(gpu_check)
+endif()
+
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
+
+# A float that does not fit an integer converts differently on a GPU, and a step past one array of
+# a struct in shared memory is out of AddressSanitizer's sight. So both are checked too.
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+add_library(heatbath_emulator STATIC emulator/emulated_backend.cpp emulator/gpu.cpp)
+target_compile_definitions(heatbath_emulator PRIVATE HB_LANES=emulated _GLIBCXX_ASSERTIONS)
+target_compile_options(heatbath_emulator PRIVATE ${sanitizers} -O1 -g1 -Wno-unknown-pragmas)
+target_link_options(heatbath_emulator PUBLIC ${sanitizers})
+target_link_libraries(heatbath_emulator PUBLIC heatbath_internal Boost::context)
+
+add_executable(backend_tests emulator_test.cpp same_bytes_test.cpp)
+target_compile_options(backend_tests PRIVATE ${sanitizers} -O0)
+target_link_libraries(backend_tests PRIVATE heatbath_cases heatbath_emulator GTest::gtest_main)
+# Threads that spin while they wait would hold up the tests that run beside these.
+gtest_discover_tests(backend_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  PROPERTIES TIMEOUT 120 ENVIRONMENT OMP_WAIT_POLICY=passive)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  include(other_processors.cmake)
+endif()

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "host/sampler/run.hpp"
+#include "tests/backends/cases/outcome.hpp"
+
+namespace heatbath::cases {
+
+/// A short seeded run whose outcome must be the same on every back end.
+struct Case {
+  std::string name;
+  std::function<Outcome(const BackendChoice&)> run;
+};
+
+/// The one list that the tests, the runs under QEMU and gpu-check all compare.
+std::vector<Case> all();
+
+/// What the others are held equal to: scalar code on one thread.
+BackendChoice reference_backend();
+
+}  // namespace heatbath::cases

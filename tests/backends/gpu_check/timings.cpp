@@ -1,0 +1,121 @@
+#include "tests/backends/gpu_check/timings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <limits>
+#include <string_view>
+
+#include "heatbath/error.hpp"
+#include "host/denoise/models.hpp"
+#include "host/model/spin_field.hpp"
+#include "tests/backends/cases/inputs.hpp"
+
+namespace heatbath {
+namespace {
+
+using Work = std::function<void()>;
+
+/// A pass over the pixels leaves the first rows and columns of each tile as they are.
+constexpr double kRedrawnShare =
+    (1 - 1.0 * clique::kReach / DrawPixels::Tiles::kRows) *
+    (1 - 1.0 * clique::kReach / (PhotoGrid::kTileCells * PhotoGrid::kPhases));
+
+double seconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The timings of one size of picture.
+class Timings {
+ public:
+  Timings(const BackendChoice& choice, int side, int repeats)
+      : choice_(choice), backend_(choice(0)), side_(side), repeats_(repeats) {}
+
+  void print() {
+    fmt::print("\n{} x {} pixels on {}, best of {}\n", side_, side_, backend_->hardware(),
+               repeats_);
+    time_photo_kernels();
+    time_spin_kernel();
+    time_denoise("denoise(), photo", cases::noisy_photo(side_, side_));
+    time_denoise("denoise(), binary", cases::noisy_drawing(side_, side_));
+  }
+
+ private:
+  static void print_row(std::string_view name, double figure, std::string_view unit) {
+    fmt::print("  {:<20}{:>10.4g} {}\n", name, figure, unit);
+    std::fflush(stdout);
+  }
+
+  [[nodiscard]] double pixels() const { return 1.0 * side_ * side_; }
+
+  [[nodiscard]] double best_seconds(const Work& work) const {
+    double best = std::numeric_limits<double>::infinity();
+    for (int i = 0; i < repeats_; ++i) best = std::min(best, seconds_of(work));
+    return best;
+  }
+
+  /// Launches are timed back to back as in a run, and enough of them to dwarf the final wait.
+  /// Finding how many that is also warms the device up.
+  double best_nanoseconds(const std::function<void(const Clock&)>& launch) {
+    constexpr double kLeastSeconds = 0.1;
+    int launches = 1;
+    const Work burst = [&] {
+      for (int i = 0; i < launches; ++i) launch({cases::kSeed, sweep_++});
+      backend_->wait();
+    };
+    burst();  // The first launch of a kernel also loads it.
+    while (seconds_of(burst) < kLeastSeconds) launches *= 2;
+    return 1e9 * best_seconds(burst) / launches;
+  }
+
+  void time_photo_kernels() {
+    const PhotoField::Settings settings;
+    PhotoField field = cases::started_field(*backend_, {side_, side_, 1}, settings);
+    const double labels = best_nanoseconds([&](const Clock& clock) { field.draw_labels(clock); });
+    print_row(DrawLabels::kName, pixels() / labels, "labels/ns");
+    const double passes = best_nanoseconds([&](const Clock& clock) { field.draw_pixels(clock); });
+    print_row(DrawPixels::kName, kRedrawnShare * pixels() * settings.passes / passes, "updates/ns");
+  }
+
+  void time_spin_kernel() {
+    constexpr int kReplicas = 2;
+    const SpinGrid grid{side_, side_};
+    SpinField field(*backend_, grid, cases::noisy_spins(grid), kReplicas);
+    sweep_ = 0;
+    const double sweep = best_nanoseconds([&](const Clock& clock) { field.sweep(clock, {}); });
+    print_row(DrawSpins::kName, pixels() * kReplicas / sweep, "updates/ns, with the MH chains");
+  }
+
+  /// With default options, from a picture in the host's memory to the result there.
+  void time_denoise(std::string_view name, const Picture& noisy) const {
+    DenoiseOptions options;
+    options.run.seed = cases::kSeed;
+    const double seconds = best_seconds([&] { denoise(noisy, options, choice_); });
+    print_row(name, 1e9 * seconds / pixels(), "ms a megapixel");
+  }
+
+  const BackendChoice& choice_;
+  std::unique_ptr<Backend> backend_;
+  int side_;
+  int repeats_;
+  std::uint32_t sweep_ = 0;
+};
+
+}  // namespace
+
+void print_timings(const BackendChoice& choice, const TimingOptions& options) {
+  const auto sizes = options.megapixels ? std::vector{*options.megapixels} : std::vector{1.0, 16.0};
+  for (const double megapixels : sizes) {
+    if (megapixels * 1e6 > kMaxPixels)
+      throw InputError("--megapixels is more than a picture holds");
+    Timings(choice, static_cast<int>(std::ceil(1e3 * std::sqrt(megapixels))), options.repeats)
+        .print();
+  }
+}
+
+}  // namespace heatbath
