@@ -1,0 +1,146 @@
+"""Counts the registers and instructions of heatbath's CUDA kernels, and fails on a spill.
+
+The counts are static: an instruction counts once, whether a branch skips it or a loop repeats it.
+They show what a change costs without a GPU, and are no substitute for a timing.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+ARCHITECTURE = "sm_90"
+MIX_LENGTH = 8
+
+INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@\S+ )?(\w+)([^;]*);")
+RESOURCES = re.compile(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)")
+JOB = re.compile(r"sweep_kernelINS_\d+(\w+?)EEE")
+
+
+@dataclass(frozen=True)
+class Instruction:
+    address: int
+    opcode: str
+    operands: str
+
+
+@dataclass(frozen=True)
+class Code:
+    """Consecutive instructions: a kernel, or the body of a loop."""
+
+    instructions: list[Instruction]
+
+    def __len__(self) -> int:
+        return len(self.instructions)
+
+    def opcodes(self) -> Counter[str]:
+        return Counter(instruction.opcode for instruction in self.instructions)
+
+    def mix(self) -> str:
+        commonest = self.opcodes().most_common(MIX_LENGTH)
+        return ", ".join(f"{count} {opcode}" for opcode, count in commonest)
+
+    def loops(self) -> list["Code"]:
+        """The loops inside, longest first. A loop runs from a backward branch's target to it."""
+        index_of = {instruction.address: i for i, instruction in enumerate(self.instructions)}
+        last_of: dict[int, int] = {}
+        for last, instruction in enumerate(self.instructions):
+            if instruction.opcode == "BRA":
+                first = index_of.get(int(instruction.operands.split()[-1], 16), last)
+                if first < last:
+                    last_of[first] = last
+        bodies = (Code(self.instructions[first : last + 1]) for first, last in last_of.items())
+        return sorted((body for body in bodies if len(body) < len(self)), key=len, reverse=True)
+
+    def loops_with(self, opcode: str) -> list["Code"]:
+        return [loop for loop in self.loops() if opcode in loop.opcodes()]
+
+
+@dataclass(frozen=True)
+class Kernel:
+    job: str
+    registers: int
+    stack_bytes: int  # Spilled registers, and arrays that could not be kept in registers.
+    shared_bytes: int
+    code: Code
+
+
+def describe_storing_loop(code: Code, unit: str) -> list[str]:
+    """For a kernel whose thread works one `unit` in each turn of its longest loop that stores."""
+    loop = code.loops_with("STG")[0]
+    lines = [f"{len(loop)} for {unit}: {loop.mix()}"]
+    lines += [f"  of them {len(inner)} in a loop, counted once" for inner in loop.loops()]
+    return lines
+
+
+def describe_pixel_loop(code: Code) -> list[str]:
+    """A thread redraws one pixel between barriers, and draws normals for four at a time."""
+    *_, outer, inner = code.loops_with("BAR")
+    updates = inner.opcodes()["BAR"]
+    if updates > 1:  # The four phases are unrolled, so their normals are in the same loop.
+        return [f"{len(inner) / updates:.0f} for a pixel update; {updates} take {inner.mix()}"]
+    normal = (len(outer) - len(inner)) / 4
+    return [f"{len(inner) + normal:.0f} for a pixel update: {inner.mix()}; {normal:.0f} for noise"]
+
+
+MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
+    "DrawLabels": lambda code: describe_storing_loop(code, "a clique's label"),
+    "DrawPixels": describe_pixel_loop,
+    "DrawSpins": lambda code: describe_storing_loop(code, "32 spins"),
+}
+
+
+def cuobjdump(option: str, binary: str) -> str:
+    command = ["cuobjdump", option, "--gpu-architecture", ARCHITECTURE, binary]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def parse_code(listing: str) -> Code:
+    found = INSTRUCTION.findall(listing)
+    return Code([Instruction(int(at, 16), op, rest) for at, op, rest in found if op != "NOP"])
+
+
+def read_kernels(binary: str) -> list[Kernel]:
+    """The instances of sweep_kernel, without Thrust's kernels."""
+    functions = cuobjdump("--dump-sass", binary).split("Function : ")[1:]
+    listings = dict(function.split(maxsplit=1) for function in functions)
+    resources = RESOURCES.findall(cuobjdump("--dump-resource-usage", binary))
+    return [
+        Kernel(job[1], int(registers), int(stack), int(shared), parse_code(listings[symbol]))
+        for symbol, registers, stack, shared in resources
+        if (job := JOB.search(symbol))
+    ]
+
+
+def describe(kernel: Kernel) -> str:
+    lines = [
+        kernel.job,
+        f"{kernel.registers} registers, {kernel.stack_bytes} bytes spilled, "
+        f"{kernel.shared_bytes} bytes of shared memory",
+        f"{len(kernel.code)} instructions in all: {kernel.code.mix()}",
+    ]
+    if kernel.job in MAIN_LOOPS:
+        lines += MAIN_LOOPS[kernel.job](kernel.code)
+    return "\n  ".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", help="an object file or program with the CUDA back end in it")
+    binary = parser.parse_args().binary
+
+    kernels = sorted(read_kernels(binary), key=lambda kernel: kernel.job)
+    if not kernels:
+        sys.exit(f"sass: {binary} has no sweep_kernel for {ARCHITECTURE}")
+    print(f"Static counts of {ARCHITECTURE} machine code, for one thread. They are not timings.")
+    for kernel in kernels:
+        print(f"\n{describe(kernel)}", flush=True)
+    if spilling := [kernel.job for kernel in kernels if kernel.stack_bytes > 0]:
+        sys.exit(f"sass: registers are spilled in {', '.join(spilling)}")
+
+
+if __name__ == "__main__":
+    main()
