@@ -38,7 +38,8 @@ std::string usage_mistake(const CLI::App& program, const CLI::ParseError& error)
   std::string command = program.get_name();
   for (const CLI::App* given : program.get_subcommands()) command += " " + given->get_name();
   // CLI11 would report what is missing first, which a mistyped word is the likelier cause of.
-  const std::vector<std::string> unknown = program.remaining(/*recurse=*/true);
+  std::vector<std::string> unknown = program.remaining(/*recurse=*/true);
+  std::erase(unknown, "--");
   const std::string mistake =
       unknown.empty() ? error.what() : fmt::format("'{}' was not expected", unknown.front());
   return fmt::format("{}; see '{} --help'", mistake, command);
