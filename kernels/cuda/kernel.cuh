@@ -49,7 +49,8 @@ class BlockTeam {
 /// their own, which start at once and run while the other warps sweep.
 template <class AnyJob>
 __global__ void __launch_bounds__(kBlockThreads, 4)
-    sweep_kernel(const __grid_constant__ AnyJob job, const __grid_constant__ ParameterChains riders) {
+    sweep_kernel(const __grid_constant__ AnyJob job,
+                 const __grid_constant__ ParameterChains riders) {
   const auto block = static_cast<int>(blockIdx.x);
   if (block < riders.count) {
     work(riders, block, BlockTeam{});

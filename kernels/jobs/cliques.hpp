@@ -78,7 +78,7 @@ struct Mixture {
   std::array<std::array<float, kScales>, kOrbits> weight;
 };
 
-/// A label is the float 4^s with the component in its low bits. Zero means that there is no clique.
+/// A label is the float 4^s with the component in its low bits.
 inline constexpr std::uint32_t kScaleMask = 0xFF800000;
 inline constexpr std::uint32_t kFirstScale = 0x3F800000;
 inline constexpr std::uint32_t kScaleStep = 0x01000000;

@@ -24,7 +24,7 @@ struct PhotoGrid {
   [[nodiscard]] HB_SHARED_INLINE int cells() const { return ceil_div(width, kPhases); }
   [[nodiscard]] HB_SHARED_INLINE int phase_stride() const { return cells() + kTileCells; }
   [[nodiscard]] HB_SHARED_INLINE std::int64_t index(int plane, int row, int phase, int cell) const {
-    const std::int64_t line = std::int64_t{plane} * (height + clique::kReach) + clique::kReach + row;
+    const std::int64_t line = std::int64_t{plane} * height + row;
     return (line * kPhases + phase) * phase_stride() + kTileCells + cell;
   }
   [[nodiscard]] HB_SHARED_INLINE std::int64_t index(int plane, int row, int column) const {
@@ -82,15 +82,16 @@ struct DrawLabels {
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const { return Tiles{}.tiles(grid); }
 };
 
-/// Running means and sums of squared deviations, by Welford's method.
+/// Running means and sums of squared deviations, by Welford's method. A sweep has weight 1.
 struct Moments {
   float* mean = nullptr;  ///< Null when the sweep is not observed.
   float* squares = nullptr;
-  float weight = 0;  ///< 1 / the number of draws in `mean`, this one included.
+  float weight = 0;  ///< 1 / the number of sweeps in `mean`, this one included.
 };
 
 /// Redraws the pixels given the labels. The first three rows and columns of each tile stay fixed,
 /// which makes the tiles independent; the caller shifts the tiling from one sweep to the next.
+/// The outer three pixels of a plane, its frame, never move, so every other has all 16 cliques.
 struct DrawPixels {
   static constexpr const char* kName = "pixels";
   static constexpr float kResidualUnit = 0x1p-8F;
@@ -98,7 +99,6 @@ struct DrawPixels {
 
   PhotoGrid grid;
   Tiles tiling;
-  int fixed_border;  ///< Pixels this close to the edge of a plane stay fixed too.
   int passes;        ///< How many times each pixel is redrawn.
   float relaxation;  ///< Adler's omega in (0, 2); 1 is plain Gibbs.
   float black;       ///< Data at or below `black` or at or above `white` are censored.

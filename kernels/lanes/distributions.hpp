@@ -10,9 +10,7 @@
 namespace heatbath::HB_LANES {
 
 /// One of 2^23 evenly spaced values, symmetric about 1/2 and never 0 or 1. Uses the top 23 bits.
-HB_INLINE Float uniform(Bits bits) {
-  return as_float(bits >> 9 | 0x3F800000) - (1.0F - 0x1p-24F);
-}
+HB_INLINE Float uniform(Bits bits) { return as_float(bits >> 9 | 0x3F800000) - (1.0F - 0x1p-24F); }
 
 /// Two independent standard normals by Box and Muller's method. The tails end at 5.77.
 HB_INLINE std::array<Float, 2> normal_pair(Bits radius_bits, Bits angle_bits) {
@@ -45,7 +43,8 @@ HB_INLINE Bits categorical(const std::array<Float, N>& running_sums, Bits bits) 
   const Float target = uniform(bits) * running_sums[N - 1];
   Bits outcome{};
   HB_UNROLL
-  for (std::size_t i = 0; i + 1 < N; ++i) outcome = running_sums[i] < target ? outcome + 1 : outcome;
+  for (std::size_t i = 0; i + 1 < N; ++i)
+    outcome = running_sums[i] < target ? outcome + 1 : outcome;
   return outcome;
 }
 

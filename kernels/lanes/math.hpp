@@ -28,7 +28,8 @@ struct SplitPower {
   Float excess;
 };
 HB_INLINE SplitPower split_power(Float x) {
-  // Adding this rounds x to a whole number and leaves it, with the exponent's bias, in the low bits.
+  // Adding this rounds x to a whole number and leaves it, with the exponent's bias, in the low
+  // bits.
   constexpr float kRounder = 0x1.8p23F + 127;
   const Float rounded = x + kRounder;
   const Float rest = x - (rounded - kRounder);

@@ -66,14 +66,15 @@ HB_INLINE Bits draw_label(const clique::Mixture& mixture, const Window& window,
   Float sum{};
   HB_UNROLL_ON_GPU
   for (int orbit = 0; orbit < clique::kOrbits; ++orbit) {
-    PerMirror exponential = mirrored_sums(exponent[0][orbit], exponent[1][orbit], exponent[2][orbit], exponent[3][orbit]);
+    PerMirror exponential = mirrored_sums(exponent[0][orbit], exponent[1][orbit],
+                                          exponent[2][orbit], exponent[3][orbit]);
     PerMirror weight{};
     HB_UNROLL
     for (int scale = 0; scale < clique::kScales; ++scale) {
       HB_UNROLL
       for (int m = 0; m < clique::kMirrors; ++m) {
-        exponential[m] = scale == 0 ? exp2(max(exponential[m], kLeastExponent))
-                                    : next_scale(exponential[m]);
+        exponential[m] =
+            scale == 0 ? exp2(max(exponential[m], kLeastExponent)) : next_scale(exponential[m]);
         if (scale == 0) lowest[orbit * clique::kMirrors + m] = exponential[m];
         weight[m] = fma(mixture.weight[orbit][scale], exponential[m], weight[m]);
       }

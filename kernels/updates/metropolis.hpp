@@ -52,10 +52,9 @@ class ParameterTarget {
 /// field. The field goes on with the first; the estimate uses them all.
 template <class Team>
 HB_INLINE void work(const ParameterChains& job, int tile, const Team& team) {
-  // The conditional's width runs from about 1 to 1e-5 with the size of the field, and the start
-  // may be far out in its tail. So the steps go twice down a ladder of sizes that spans that range.
+  // The conditional may be as narrow as 1 / sqrt(2 trials), and the start far out in its tail. So
+  // the steps go twice down a ladder of sizes from 2 to that width: at most 64 steps.
   constexpr int kLadders = 2;
-  constexpr int kRungs = 16;
   constexpr float kHalfRung = 0.7F;
 
   const int index = job.first + tile;
@@ -68,10 +67,11 @@ HB_INLINE void work(const ParameterChains& job, int tile, const Team& team) {
   team.for_each(ParameterChains::kChains, [&](int chain) {
     const Random random(job.clock, Stream::parameter_chains, index, chain);
     auto value = splat<Float>(before.value);
+    std::uint32_t draw = 0;
     for (int ladder = 0; ladder < kLadders; ++ladder) {
-      float size = 1;
-      for (int rung = 0; rung < kRungs; ++rung) {
-        const RandomWords words = random(ladder * kRungs + rung);
+      float size = 2;
+      while (size * size * (before.trials + 1) >= 1) {
+        const RandomWords words = random(draw++);
         value = metropolis_step(target, value, size, words[0], words[1]);
         value = metropolis_step(target, value, size * kHalfRung, words[2], words[3]);
         size /= 2;

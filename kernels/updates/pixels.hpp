@@ -49,15 +49,19 @@ class PixelTile {
   static constexpr int kFetchedRows = kRows + clique::kReach;
   static constexpr int kFetchedCells = kCells + 1;
   static constexpr std::ptrdiff_t kFetchedRow = PhotoGrid::kPhases * kFetchedCells;
+  using TileArray = std::array<float, kFetchedRows * kFetchedRow>;
   struct Scratch {
-    std::array<float, kFetchedRows * kFetchedRow> pixels;
+    TileArray pixels;
+    TileArray sums;  ///< Over the passes, of how far each pixel is from where it started.
+    TileArray squares;
     std::array<std::array<float, kColourSites>, PhotoGrid::kPhases> noise;
     std::array<PixelConditional, Team::kHasRoom ? kSites / kLanes : 1> conditionals;
   };
 
-  [[nodiscard]] HB_INLINE float* fetched(TileSite site) const {
-    return &scratch_.pixels[(site.row * PhotoGrid::kPhases + site.phase) * kFetchedCells + site.cell];
+  HB_INLINE static float* at(TileArray& array, TileSite site) {
+    return &array[(site.row * PhotoGrid::kPhases + site.phase) * kFetchedCells + site.cell];
   }
+  [[nodiscard]] HB_INLINE float* fetched(TileSite site) const { return at(scratch_.pixels, site); }
 
   /// Site `i` of a colour class: every fourth row, in one phase.
   HB_INLINE static TileSite colour_site(unsigned i, int row_class, int phase) {
@@ -66,11 +70,11 @@ class PixelTile {
   }
 
   [[nodiscard]] HB_INLINE bool row_is_free(TileSite site) const {
-    return site.row >= clique::kReach && tile_.has_row(site, job_.fixed_border, job_.fixed_border);
+    return site.row >= clique::kReach && tile_.has_row(site, clique::kReach, clique::kReach);
   }
   [[nodiscard]] HB_INLINE Mask column_is_free(TileSite site) const {
     return count_from(site.cell) * PhotoGrid::kPhases + site.phase >= clique::kReach &&
-           tile_.has_column(site, job_.fixed_border, job_.fixed_border);
+           tile_.has_column(site, clique::kReach, clique::kReach);
   }
 
   HB_INLINE void fetch() const {
@@ -78,6 +82,8 @@ class PixelTile {
       const TileSite site = TileSite::numbered(i);
       const bool exists = tile_.has_row(site);
       store(fetched(site), exists ? load(tile_.at(job_.pixels, site)) : Float{});
+      store(at(scratch_.sums, site), Float{});
+      store(at(scratch_.squares, site), Float{});
       if (site.cell == 0) {
         const TileSite beyond{site.row, site.phase, kCells};
         const bool is_fixed = site.phase < clique::kReach;
@@ -105,10 +111,14 @@ class PixelTile {
       const TileSite site = colour_site(i, row_class, phase);
       const Mask is_free = column_is_free(site);
       if (!row_is_free(site) || !any(is_free)) return;
-      const auto pixel = [&](int down, int right) { return load(fetched(site.moved(0, right)) + down * kFetchedRow); };
+      const auto pixel = [&](int down, int right) {
+        return load(fetched(site.moved(0, right)) + down * kFetchedRow);
+      };
       const auto redraw = [&](const PixelConditional& conditional) {
         const Float drawn = conditional.draw(pixel, load(&scratch_.noise[phase][i]));
-        store(fetched(site), is_free ? drawn : pixel(0, 0));
+        const Float value = is_free ? drawn : pixel(0, 0);
+        store(fetched(site), value);
+        if (is_observed()) observe_pass(site, value);
       };
       if constexpr (Team::kHasRoom) {
         const int colour = row_class * PhotoGrid::kPhases + phase;
@@ -142,12 +152,29 @@ class PixelTile {
     return censored ? drawn : datum;
   }
 
-  HB_INLINE void observe(TileSite site, Mask exists, Float pixel) const {
+  [[nodiscard]] HB_INLINE bool is_observed() const { return job_.moments.mean != nullptr; }
+
+  /// Every pass counts as a draw. Over-relaxed ones swing from side to side, so their mean is far
+  /// steadier than the last alone.
+  HB_INLINE void observe_pass(TileSite site, Float pixel) const {
+    const Float moved = pixel - load(tile_.at(job_.pixels, site));
+    float* sum = at(scratch_.sums, site);
+    float* squares = at(scratch_.squares, site);
+    store(sum, load(sum) + moved);
+    store(squares, fma(moved, moved, load(squares)));
+  }
+
+  HB_INLINE void observe_sweep(TileSite site, Mask exists) const {
+    const float pass_weight = 1 / static_cast<float>(job_.passes);
+    const Float moved = load(at(scratch_.sums, site)) * pass_weight;
+    const Float variance = fma(-moved, moved, load(at(scratch_.squares, site)) * pass_weight);
+    const Float value = load(tile_.at(job_.pixels, site)) + moved;
+
     float* mean = tile_.at(job_.moments.mean, site);
     float* squares = tile_.at(job_.moments.squares, site);
-    const Float deviation = pixel - load(mean);
+    const Float deviation = value - load(mean);
     const Float new_mean = fma(deviation, job_.moments.weight, load(mean));
-    store_where(exists, squares, fma(deviation, pixel - new_mean, load(squares)));
+    store_where(exists, squares, load(squares) + fma(deviation, value - new_mean, variance));
     store_where(exists, mean, new_mean);
   }
 
@@ -158,13 +185,14 @@ class PixelTile {
       const TileSite site = TileSite::numbered(i);
       const Mask exists = tile_.has_column(site);
       if (!tile_.has_row(site) || !any(exists)) return;
+      if (is_observed()) observe_sweep(site, exists);
       const Float pixel = load(fetched(site));
       if (row_is_free(site)) store_where(column_is_free(site), tile_.at(job_.pixels, site), pixel);
-      if (job_.moments.mean != nullptr) observe(site, exists, pixel);
 
       const Float residual = uncensor(site, exists, pixel) - pixel;
       const Float count = fma(residual * residual, 1 / DrawPixels::kResidualUnit, 0.5F);
-      residuals += widen(as_bits(to_int(exists && !is_nan(count) ? min(count, kLargestCount) : Float{})));
+      residuals +=
+          widen(as_bits(to_int(exists && !is_nan(count) ? min(count, kLargestCount) : Float{})));
     });
     team_.add(job_.noise[tile_.plane()].statistic, residuals);
   }

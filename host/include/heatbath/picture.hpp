@@ -20,6 +20,12 @@ struct Picture {
   std::vector<float> values;
 
   [[nodiscard]] std::int64_t pixels() const { return std::int64_t{width} * height; }
+  [[nodiscard]] std::int64_t index(int x, int y, int channel = 0) const {
+    return (std::int64_t{y} * width + x) * channels + channel;
+  }
+  [[nodiscard]] float at(int x, int y, int channel = 0) const {
+    return values[index(x, y, channel)];
+  }
 };
 
 /// Peak signal-to-noise ratio in dB, infinite for equal pictures. The peak is the white level of

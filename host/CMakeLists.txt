@@ -1,0 +1,32 @@
+# The static library. It needs no OpenCV; io/ and cli/ have lists of their own.
+
+set(prior_path ${PROJECT_SOURCE_DIR}/data/default-prior.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prior_path})
+file(READ ${prior_path} prior_text)
+file(CONFIGURE OUTPUT builtin_prior.inc CONTENT "R\"json(@prior_text@)json\"\n" @ONLY)
+
+add_library(heatbath STATIC
+  ${HEATBATH_BACKEND_OBJECTS}
+  denoise/binary.cpp
+  denoise/denoise.cpp
+  denoise/noise_guess.cpp
+  denoise/photo.cpp
+  denoise/photo_layout.cpp
+  learn/clique_statistics.cpp
+  learn/crops.cpp
+  learn/prior_optimizer.cpp
+  learn/train.cpp
+  model/photo_field.cpp
+  model/picture.cpp
+  model/prior_file.cpp
+  model/prior_tables.cpp
+  model/spin_field.cpp
+  sampler/backend_choice.cpp
+  sampler/run.cpp
+  version.cpp)
+add_library(heatbath::heatbath ALIAS heatbath)
+target_compile_features(heatbath PUBLIC cxx_std_20)
+target_compile_definitions(heatbath PRIVATE HEATBATH_VERSION="${PROJECT_VERSION}")
+target_include_directories(heatbath PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(heatbath PRIVATE
+  heatbath_lanes_scalar nlohmann_json::nlohmann_json ${HEATBATH_BACKEND_LIBRARIES})

@@ -1,0 +1,83 @@
+#include "host/model/picture.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "heatbath/error.hpp"
+
+namespace heatbath {
+namespace {
+
+Levels float_levels(std::vector<float> values) {
+  const auto outliers = static_cast<std::ptrdiff_t>(values.size() / 1000);
+  const auto ranked = [&](std::ptrdiff_t rank) {
+    std::nth_element(values.begin(), values.begin() + rank, values.end());
+    return double{values[rank]};
+  };
+  const auto [least, greatest] = std::ranges::minmax(values);
+  const double range = double{greatest} - least;
+  if (range == 0) return {least, least + std::max(1.0, std::abs(double{least})), false};
+  const double black = ranked(outliers);
+  const double white = ranked(std::ssize(values) - 1 - outliers);
+  // The outliers must stay within reach of the prior's widest scale.
+  return {black, std::max(white, black + range / 4), false};
+}
+
+}  // namespace
+
+void check_picture(const Picture& picture) {
+  if (picture.width < 1 || picture.height < 1 || picture.pixels() > kMaxPixels) {
+    throw InputError(fmt::format("a picture has from 1 to {} pixels, not {} x {}", kMaxPixels,
+                                 picture.width, picture.height));
+  }
+  if (picture.channels != 1 && picture.channels != 3) {
+    throw InputError(fmt::format("a picture has 1 or 3 channels, not {}", picture.channels));
+  }
+  if (std::ssize(picture.values) != picture.pixels() * picture.channels) {
+    throw InputError(fmt::format("a picture of {} x {} x {} cannot have {} values", picture.width,
+                                 picture.height, picture.channels, picture.values.size()));
+  }
+  const bool is_float = picture.depth == Depth::float32;
+  const float whole_limit = picture.depth == Depth::uint8 ? 255 : 65535;
+  const float greatest = is_float ? std::numeric_limits<float>::max() : whole_limit;
+  const float least = is_float ? -greatest : 0;
+  const auto bad = std::ranges::find_if_not(
+      picture.values, [&](float value) { return value >= least && value <= greatest; });
+  if (bad != picture.values.end()) {
+    const auto pixel = (bad - picture.values.begin()) / picture.channels;
+    throw InputError(fmt::format("the pixel in column {}, row {} is {}, which is {}",
+                                 pixel % picture.width, pixel / picture.width, *bad,
+                                 is_float ? "not a finite number" : "outside the picture's depth"));
+  }
+}
+
+Levels levels_of(const Picture& picture) {
+  if (picture.depth == Depth::float32) return float_levels(picture.values);
+  if (picture.depth == Depth::uint8) return {0, 255, true};
+  const auto greatest = static_cast<unsigned>(std::ceil(std::ranges::max(picture.values)));
+  return {0, std::max(255.0, std::bit_ceil(greatest + 1) - 1.0), true};
+}
+
+double psnr(const Picture& picture, const Picture& reference) {
+  check_picture(reference);
+  if (picture.width != reference.width || picture.height != reference.height ||
+      picture.values.size() != reference.values.size()) {
+    throw InputError(fmt::format("the picture is {} x {} x {} but the reference is {} x {} x {}",
+                                 picture.width, picture.height, picture.channels, reference.width,
+                                 reference.height, reference.channels));
+  }
+  double squares = 0;
+  for (std::size_t i = 0; i < picture.values.size(); ++i) {
+    const double error = double{picture.values[i]} - reference.values[i];
+    squares += error * error;
+  }
+  const Levels levels = levels_of(reference);
+  const double peak = levels.white - levels.black;
+  return 10 * std::log10(peak * peak * static_cast<double>(picture.values.size()) / squares);
+}
+
+}  // namespace heatbath

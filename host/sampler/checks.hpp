@@ -1,0 +1,26 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <string_view>
+
+#include "heatbath/error.hpp"
+
+namespace heatbath {
+
+/// Returns `value`, or throws an InputError that names it.
+inline int in_range(std::string_view name, int value, int lowest, int highest) {
+  if (value < lowest || value > highest) {
+    throw InputError(fmt::format("{} must be from {} to {}, not {}", name, lowest, highest, value));
+  }
+  return value;
+}
+
+inline void require_positive(std::string_view name, double value) {
+  if (!std::isfinite(value) || value <= 0) {
+    throw InputError(fmt::format("{} must be a positive number, not {}", name, value));
+  }
+}
+
+}  // namespace heatbath

@@ -1,0 +1,98 @@
+#include "host/sampler/run.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <limits>
+#include <random>
+#include <utility>
+
+#include "heatbath/error.hpp"
+#include "host/sampler/checks.hpp"
+
+namespace heatbath {
+namespace {
+
+/// 53 bits, so that a reported seed survives a JSON reader that holds numbers as doubles.
+std::uint64_t fresh_seed() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>(0, (std::uint64_t{1} << 53) - 1)(device);
+}
+
+}  // namespace
+
+Plan Plan::with(const Effort& effort) const {
+  return {in_range("chains", effort.chains.value_or(chains), 1, kMaxChains),
+          in_range("warmup", effort.warmup.value_or(warmup), 0, kMaxSweeps),
+          in_range("sweeps", effort.sweeps.value_or(sweeps), 1, kMaxSweeps)};
+}
+
+Run::Run(const RunOptions& options, BackendChoice choice)
+    : options_(options), choice_(std::move(choice)) {
+  if (options.time_limit) require_positive("the time limit", *options.time_limit);
+  report_.seed = options.seed ? *options.seed : fresh_seed();
+}
+
+Backend& Run::open_backend(const Cost& cost) {
+  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (cost.bytes > memory) {
+    throw InputError(fmt::format("this job needs {:.1f} GiB of memory, and the machine has {:.1f}",
+                                 cost.bytes * 0x1p-30, memory * 0x1p-30));
+  }
+  backend_ = choice_(cost.core_seconds);
+  report_.device = backend_->device();
+  report_.hardware = backend_->hardware();
+  return *backend_;
+}
+
+Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& sweep) {
+  // Looking at the time means waiting for the device, so quick sweeps are looked at in groups.
+  constexpr double kLookSeconds = 2e-3;
+  const double limit = options_.time_limit.value_or(std::numeric_limits<double>::infinity());
+  double last_look = seconds();
+  std::uint32_t sweeps_a_look = 1;
+  std::uint32_t next_look = 1;
+
+  int warmup = plan.warmup;
+  int sweeps = plan.sweeps;
+  Batches batches(sweeps);
+  for (std::uint32_t done = 0; batches.total() < sweeps;) {
+    const bool warm = done >= static_cast<std::uint32_t>(warmup);
+    sweep({{seed(), done}, warm ? std::optional(batches.add()) : std::nullopt});
+    if (++done != next_look || batches.total() == sweeps) continue;
+
+    backend_->wait();
+    const double now = seconds();
+    if (now - std::exchange(last_look, now) < kLookSeconds) sweeps_a_look *= 2;
+    next_look += sweeps_a_look;
+
+    const double share = std::max(done / (1.0 * warmup + sweeps), std::min(now / limit, 1.0));
+    const bool cancelled = options_.progress && !options_.progress(share);
+    const bool ends = cancelled || now >= limit;
+    if (ends) sweeps = std::max(batches.total(), 1);
+    if (ends || now >= limit / 3) warmup = std::min(warmup, static_cast<int>(done));
+    if (cancelled) report_.ending = Ending::cancelled;
+  }
+  backend_->wait();
+  if (report_.ending != Ending::cancelled) {
+    if (warmup < plan.warmup || sweeps < plan.sweeps) report_.ending = Ending::time_limit;
+    if (options_.progress) options_.progress(1);
+  }
+  report_.chains = plan.chains;
+  report_.warmup = warmup;
+  report_.sweeps = sweeps;
+  return batches;
+}
+
+RunReport Run::report() const {
+  RunReport report = report_;
+  report.seconds = seconds();
+  return report;
+}
+
+double Run::seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+}  // namespace heatbath

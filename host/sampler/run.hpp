@@ -1,0 +1,76 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "heatbath/run.hpp"
+#include "host/sampler/batches.hpp"
+#include "kernels/backend.hpp"
+
+namespace heatbath {
+
+/// An Effort with nothing left open.
+struct Plan {
+  static constexpr int kMaxChains = 1 << 16;
+  static constexpr int kMaxSweeps = 1 << 24;
+
+  int chains;
+  int warmup;
+  int sweeps;
+
+  /// This plan with what `effort` sets. Throws InputError for a value out of range.
+  [[nodiscard]] Plan with(const Effort& effort) const;
+
+  [[nodiscard]] double updates(std::int64_t sites) const {
+    return static_cast<double>(sites) * chains * (warmup + sweeps);
+  }
+};
+
+struct Sweep {
+  Clock clock;
+  std::optional<Batches::Place> observed;  ///< Empty during the warm-up.
+};
+
+/// Roughly what a job will take.
+struct Cost {
+  double core_seconds;
+  double bytes;
+};
+
+/// Supplies the back end for a job that would take one CPU core about so many seconds.
+using BackendChoice = std::function<std::unique_ptr<Backend>(double core_seconds)>;
+
+/// The choice that the options ask for. Throws InputError if they are out of range.
+BackendChoice backend_choice(const RunOptions& options);
+
+/// The sweep loop that every job goes through, with its seed, clock, time limit and progress.
+class Run {
+ public:
+  /// Throws InputError for a bad time limit. The clock starts here.
+  Run(const RunOptions& options, BackendChoice choice);
+
+  /// Must be called once, before loop(). Throws InputError if the job cannot fit in memory.
+  Backend& open_backend(const Cost& cost);
+
+  [[nodiscard]] std::uint64_t seed() const { return report_.seed; }
+
+  /// Calls `sweep` for the warm-up and then for the observed sweeps. A time limit gives the warm-up
+  /// at most a third of the time. However it is cut short, one sweep is observed.
+  Batches loop(const Plan& plan, const std::function<void(const Sweep&)>& sweep);
+
+  [[nodiscard]] RunReport report() const;
+
+ private:
+  [[nodiscard]] double seconds() const;
+
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const RunOptions& options_;
+  BackendChoice choice_;
+  std::unique_ptr<Backend> backend_;
+  RunReport report_;
+};
+
+}  // namespace heatbath

@@ -1,0 +1,7 @@
+#include "heatbath/heatbath.hpp"
+
+namespace heatbath {
+
+std::string_view version() { return HEATBATH_VERSION; }
+
+}  // namespace heatbath

@@ -1,0 +1,22 @@
+find_package(Boost REQUIRED)
+
+add_executable(engine-tests
+  denoise_binary_test.cpp
+  denoise_photo_test.cpp
+  label_test.cpp
+  lanes_test.cpp
+  parameter_test.cpp
+  pixel_test.cpp
+  prior_test.cpp
+  run_test.cpp
+  spin_test.cpp
+  statistics.cpp)
+target_link_libraries(engine-tests PRIVATE
+  heatbath::heatbath heatbath_lanes_scalar Boost::headers GTest::gmock GTest::gtest_main)
+
+if(HEATBATH_HAS_CUDA)
+  target_sources(engine-tests PRIVATE curand_test.cpp)
+  target_include_directories(engine-tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+
+gtest_discover_tests(engine-tests)

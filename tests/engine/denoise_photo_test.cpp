@@ -1,0 +1,129 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "tests/engine/fixtures.hpp"
+
+namespace heatbath::test {
+namespace {
+
+using testing::Each;
+using testing::FloatNear;
+
+double rms_difference(const Picture& a, const Picture& b) {
+  return 255 / std::pow(10, psnr(a, b) / 20);
+}
+
+double mean_of(const Picture& picture) {
+  return std::reduce(picture.values.begin(), picture.values.end(), 0.0) /
+         static_cast<double>(picture.values.size());
+}
+
+TEST(DenoisePhoto, FindsTheNoiseLevelAndRemovesMostOfIt) {
+  const Picture clean = scene(150, 110);
+  for (const float sigma : {5.0F, 15.0F, 25.0F, 50.0F}) {
+    const Picture noisy = with_noise(clean, sigma);
+    const Denoised result = denoise(noisy, seeded());
+    EXPECT_EQ(result.model, DenoiseModel::photo);
+    EXPECT_TRUE(result.converged);
+    EXPECT_NEAR(result.sigma.value_or(0), sigma, 0.06 * sigma);
+    EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 7) << sigma;
+  }
+}
+
+TEST(DenoisePhoto, IsAsGoodAtTheEdgeAsInside) {
+  const Picture clean = drawn(200, 2, [](int, int) { return 100; });
+  EXPECT_LT(rms_difference(denoise(with_noise(clean, 25), seeded()).mean, clean), 10);
+}
+
+TEST(DenoisePhoto, SeesThroughClipping) {
+  for (const double level : {8, 247}) {
+    const Picture clean = drawn(100, 100, [&](int x, int) { return x < 50 ? level : 128; });
+    const Picture noisy = with_noise(clean, 40);
+    const Denoised result = denoise(noisy, seeded());
+    EXPECT_GT(std::abs(mean_of(noisy) - mean_of(clean)), 5);
+    EXPECT_NEAR(mean_of(result.mean), mean_of(clean), 2);
+    EXPECT_NEAR(result.sigma.value_or(0), 40, 2);
+  }
+}
+
+TEST(DenoisePhoto, ReportsItsMonteCarloError) {
+  const Picture noisy = with_noise(scene(150, 110), 25);
+  for (const int chains : {1, 4}) {
+    DenoiseOptions options = seeded();
+    options.effort.chains = chains;
+    const Denoised first = denoise(noisy, options);
+    options.run.seed = 2;
+    const double seen = rms_difference(denoise(noisy, options).mean, first.mean) / std::sqrt(2);
+    EXPECT_NEAR(first.monte_carlo_error.value_or(0), seen, 0.2 * seen) << chains;
+  }
+}
+
+TEST(DenoisePhoto, TreatsEveryDepthAlike) {
+  const Picture clean = scene(100, 80);
+  const Picture noisy = with_noise(clean, 20);
+  const double eight_bits = psnr(denoise(noisy, seeded()).mean, clean);
+  for (const auto& [depth, factor, offset] : {std::tuple(Depth::uint16, 257.0F, 0.0F),
+                                              {Depth::uint16, 16.0F, 0.0F},
+                                              {Depth::float32, 1e-6F, 0.0F},
+                                              {Depth::float32, 1e30F, -1e32F}}) {
+    Picture stored = noisy;
+    stored.depth = depth;
+    for (float& value : stored.values) value = value * factor + offset;
+    Denoised result = denoise(stored, seeded());
+    for (float& value : result.mean.values) value = (value - offset) / factor;
+    EXPECT_NEAR(psnr(result.mean, clean), eight_bits, 0.4) << factor;
+    EXPECT_NEAR(result.sigma.value_or(0) / factor, 20, 1) << factor;
+  }
+}
+
+TEST(DenoisePhoto, KeepsChannelsApartAndGreyGrey) {
+  const Picture grey = with_noise(scene(60, 50), 20);
+  Picture tinted{grey.width, grey.height, 3, Depth::uint8, {}};
+  Picture tripled = tinted;
+  for (const float value : grey.values) {
+    tinted.values.insert(tinted.values.end(), {value, 30, 220});
+    tripled.values.insert(tripled.values.end(), 3, value);
+  }
+  const Picture alone = denoise(grey, seeded()).mean;
+  const Picture from_tinted = denoise(tinted, seeded()).mean;
+  const Picture from_tripled = denoise(tripled, seeded()).mean;
+  for (std::size_t i = 0; i < alone.values.size(); ++i) {
+    ASSERT_THAT(std::span(from_tripled.values).subspan(3 * i, 3), Each(alone.values[i]));
+    ASSERT_EQ(from_tinted.values[3 * i], alone.values[i]);
+    ASSERT_NEAR(from_tinted.values[3 * i + 1], 30, 0.5);
+    ASSERT_NEAR(from_tinted.values[3 * i + 2], 220, 0.5);
+  }
+}
+
+TEST(DenoisePhoto, LeavesCleanPicturesAlone) {
+  const Picture clean = scene(120, 90);
+  EXPECT_GT(psnr(denoise(clean, seeded()).mean, clean), 55);
+  DenoiseOptions options = seeded();
+  options.model = DenoiseModel::photo;
+  for (const float level : {0.0F, 77.0F, 255.0F}) {
+    const Picture flat = drawn(30, 20, [&](int, int) { return level; });
+    EXPECT_THAT(denoise(flat, options).mean.values, Each(FloatNear(level, 0.499F)));
+  }
+}
+
+TEST(DenoisePhoto, GivesUsableValuesForAnyPicture) {
+  Dice dice(1);
+  for (int trial = 0; trial < 60; ++trial) {
+    const int levels = 2 + dice.below(trial % 2 == 0 ? 3 : 255);
+    const Picture picture =
+        drawn(1 + dice.below(trial < 30 ? 4 : 90), 1 + dice.below(trial + 1),
+              [&](int, int) { return 255 * dice.below(levels) / (levels - 1); });
+    DenoiseOptions options = seeded(trial);
+    options.model = DenoiseModel::photo;
+    if (trial % 3 == 0) options.sigma = std::pow(10, dice.below(17) - 8);
+    const Denoised result = denoise(picture, options);
+    ASSERT_EQ(result.uncertainty.values.size(), picture.values.size());
+    ASSERT_THAT(result.mean.values, Each(FloatNear(127.5, 127.5))) << trial;
+    ASSERT_THAT(result.uncertainty.values, Each(FloatNear(127.5, 127.5))) << trial;
+  }
+}
+
+}  // namespace
+}  // namespace heatbath::test

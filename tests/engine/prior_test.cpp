@@ -1,0 +1,84 @@
+#include <gtest/gtest.h>
+
+#include <string>
+#include <vector>
+
+#include "tests/engine/fixtures.hpp"
+
+namespace heatbath::test {
+namespace {
+
+TEST(PriorFile, KeepsEveryDigit) {
+  Prior prior = Prior::builtin();
+  prior.components[3].log_weights[2] = 1.0 / 3;
+  const Prior read = Prior::parse(prior.serialize());
+  ASSERT_EQ(read.components.size(), prior.components.size());
+  for (std::size_t i = 0; i < read.components.size(); ++i) {
+    EXPECT_EQ(read.components[i].matrix, prior.components[i].matrix);
+    EXPECT_EQ(read.components[i].log_weights, prior.components[i].log_weights);
+  }
+}
+
+TEST(PriorFile, OpensAfterAWindowsEditor) {
+  const std::string text = Prior::builtin().serialize();
+  std::string saved = "\xEF\xBB\xBF";
+  for (const char c : text) saved += c == '\n' ? std::string("\r\n") : std::string(1, c);
+  EXPECT_EQ(Prior::parse(saved).serialize(), text);
+}
+
+TEST(PriorFile, IsRefusedIfCutOffOrForeign) {
+  const std::string text = Prior::builtin().serialize();
+  for (std::size_t size = 0; size + 1 < text.size(); size += 499) {
+    EXPECT_THAT([&] { Prior::parse(text.substr(0, size)); }, refuses("not a prior file"));
+  }
+  for (const char* other : {"[]", "{}", R"({"format": "other"})", R"({"format": 1})"}) {
+    EXPECT_THAT([&] { Prior::parse(other); }, refuses("not a prior file"));
+  }
+  EXPECT_THAT([] { Prior::parse(R"({"format": "heatbath prior", "version": 2})"); },
+              refuses("version 2"));
+}
+
+TEST(Prior, MustBeProper) {
+  const auto changed = [](const auto& change) {
+    return [change] {
+      DenoiseOptions options = seeded();
+      options.prior = Prior::builtin();
+      change(options.prior->components);
+      denoise(scene(4, 4), options);
+    };
+  };
+  EXPECT_THAT(changed([](auto& all) { all.pop_back(); }), refuses("8 components"));
+  EXPECT_THAT(changed([](auto& all) { all[1].matrix.pop_back(); }), refuses("15 x 15"));
+  EXPECT_THAT(changed([](auto& all) { all[2].matrix[1] += 0.5; }), refuses("symmetric"));
+  EXPECT_THAT(changed([](auto& all) { all[2].matrix[16] = -1; }), refuses("positive definite"));
+  EXPECT_THAT(changed([](auto& all) { all[7].log_weights[0] = NAN; }), refuses("log weights"));
+}
+
+Prior trained(int steps, int threads = 1) {
+  TrainOptions options{.steps = steps, .run = seeded().run};
+  options.run.threads = threads;
+  return train(std::vector{scene(140, 140)}, options).prior;
+}
+
+TEST(Train, LearnsToDenoiseItsKindOfPicture) {
+  const Picture clean = scene(120, 90);
+  const auto psnr_after = [&](int steps) {
+    DenoiseOptions options = seeded();
+    options.prior = trained(steps);
+    return psnr(denoise(with_noise(clean, 25), options).mean, clean);
+  };
+  const double learned = psnr_after(150);
+  EXPECT_GT(learned, 30);
+  EXPECT_GT(learned, psnr_after(1) + 3);
+}
+
+TEST(Train, GivesOnePriorForASeed) { EXPECT_EQ(trained(3).serialize(), trained(3, 3).serialize()); }
+
+TEST(Train, RefusesTooLittle) {
+  EXPECT_THAT([] { train({}); }, refuses("at least one picture"));
+  EXPECT_THAT([] { train(std::vector{scene(80, 80), scene(80, 66)}); }, refuses("2 is 80 x 66"));
+  EXPECT_THAT([] { trained(0); }, refuses("steps"));
+}
+
+}  // namespace
+}  // namespace heatbath::test
