@@ -22,7 +22,7 @@ set(cxx_options -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
 
 include(cmake/cuda.cmake)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 

@@ -30,9 +30,9 @@ foreach(set IN LISTS instruction_sets)
   list(APPEND objects $<TARGET_OBJECTS:heatbath_${set}>)
 endforeach()
 
-add_library(heatbath_cpu OBJECT cpu/cpu_backend.cpp)
-target_link_libraries(heatbath_cpu PRIVATE heatbath_internal OpenMP::OpenMP_CXX)
-set(libraries OpenMP::OpenMP_CXX)
+add_library(heatbath_cpu OBJECT cpu/cpu_backend.cpp cpu/thread_pool.cpp)
+target_link_libraries(heatbath_cpu PRIVATE heatbath_internal)
+set(libraries Threads::Threads)
 
 if(HEATBATH_HAS_CUDA)
   add_library(heatbath_cuda OBJECT cuda/cuda_backend.cu)

@@ -24,9 +24,9 @@ constexpr int kTicksAStep = kChainSweeps + kDraws;
 constexpr int kMaxSteps = 1'000'000;
 
 CliqueStatistics contrast_of(PhotoField& field, const CropBatch& batch, const Clock& step) {
-  const auto cliques = static_cast<float>(kGrid.planes * (kGrid.width - clique::kReach) *
-                                          (kGrid.height - clique::kReach));
-  const float weight = 1 / (kDraws * cliques);
+  const int cliques =
+      kGrid.planes * (kGrid.width - clique::kReach) * (kGrid.height - clique::kReach);
+  const float weight = 1 / static_cast<float>(kDraws * cliques);
   CliqueStatistics contrast;
   field.start(batch.clean, batch.noisy, batch.sigmas, std::int64_t{kGrid.width} * kGrid.height);
   for (int tick = 0; tick < kTicksAStep; ++tick) {

@@ -25,9 +25,9 @@ bool is_symmetric_positive_definite(std::vector<double> matrix) {
   const auto at = [&](int row, int column) -> double& {
     return matrix[row * kPriorOrder + column];
   };
-  for (int row = 0; row < kPriorOrder; ++row) {
-    for (int column = 0; column < row; ++column) {
-      if (at(row, column) != at(column, row)) return false;
+  for (int i = 0; i < kPriorOrder; ++i) {
+    for (int j = 0; j < i; ++j) {
+      if (at(i, j) != at(j, i)) return false;
     }
   }
   for (int pivot = 0; pivot < kPriorOrder; ++pivot) {
@@ -120,7 +120,7 @@ PriorTables::PriorTables(const Prior& prior) {
     }
     const auto precision = lowest_precision(component, 0);
     for (int product = 0; product < clique::kProducts; ++product) {
-      const auto [i, j] = clique::kProductList.factors[product];
+      const auto [i, j] = clique::kProductFactors[product];
       mixture.exponent[product][orbit] =
           static_cast<float>((i == j ? -0.5 : -1) * std::numbers::log2e * precision[i][j]);
     }

@@ -1,12 +1,13 @@
 #include "kernels/cpu/cpu_backend.hpp"
 
 #include <fmt/format.h>
-#include <omp.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "kernels/cpu/host_memory.hpp"
+#include "kernels/cpu/thread_pool.hpp"
 #include "kernels/cpu/tile_workers.hpp"
 
 namespace heatbath {
@@ -38,7 +39,8 @@ class CpuBackend final : public Backend {
   CpuBackend(InstructionSet set, int threads)
       : set_(std::move(set)),
         threads_(threads),
-        scratch_(std::make_unique_for_overwrite<Scratches>(threads)) {}
+        scratch_(std::make_unique_for_overwrite<Scratches>(threads)),
+        pool_(threads) {}
 
   [[nodiscard]] std::string device() const override { return "cpu"; }
   [[nodiscard]] std::string hardware() const override {
@@ -51,20 +53,18 @@ class CpuBackend final : public Backend {
 
   void launch(const Job& job, const ParameterChains& riders) override {
     const TileWorker worker = set_.workers->jobs[job.index()];
-    const auto [data, job_tiles] = std::visit(
-        [](const auto& any) { return std::pair<const void*, int>(&any, any.tiles()); }, job);
-    const int tiles = riders.count + job_tiles;
-    if (tiles == 0) return;
-
-#pragma omp parallel for num_threads(threads_) schedule(guided) if (tiles > 1)
-    for (int tile = 0; tile < tiles; ++tile) {
-      CpuScratch& scratch = scratch_[omp_get_thread_num()];
-      if (tile < riders.count) {
-        set_.workers->riders(&riders, tile, scratch);
-      } else {
-        worker(data, tile - riders.count, scratch);
+    const void* data = std::visit([](const auto& any) -> const void* { return &any; }, job);
+    const auto tiles =
+        std::visit([&](const auto& any) { return riders.tiles() + any.tiles(); }, job);
+    pool_.run(static_cast<int>(tiles), [&](int first, int last, int thread) {
+      for (int tile = first; tile < last; ++tile) {
+        if (tile < riders.count) {
+          set_.workers->riders(&riders, tile, scratch_[thread]);
+        } else {
+          worker(data, tile - riders.count, scratch_[thread]);
+        }
       }
-    }
+    });
   }
 
   void wait() override {}
@@ -75,6 +75,7 @@ class CpuBackend final : public Backend {
   InstructionSet set_;
   int threads_;
   std::unique_ptr<Scratches> scratch_;
+  ThreadPool pool_;
 };
 
 }  // namespace
@@ -85,7 +86,11 @@ std::vector<std::string> cpu_instruction_sets() {
   return names;
 }
 
-int cpu_threads() { return omp_get_max_threads(); }
+int cpu_threads() {
+  cpu_set_t allowed;
+  // This fails only on a machine with more CPUs than the set can hold.
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+}
 
 std::unique_ptr<Backend> make_cpu_backend(const std::string& instruction_set, int threads) {
   const auto sets = usable_instruction_sets();

@@ -52,24 +52,24 @@ HB_SHARED_INLINE constexpr int parity(int coefficient) {
 /// Coefficient 0, the window's mean, takes no part, which leaves this many products i <= j.
 inline constexpr int kProducts = kPixels * (kPixels - 1) / 2;
 
-/// The products, sorted by the mirror bits that change their sign.
-struct Products {
-  std::array<std::array<std::uint8_t, 2>, kProducts> factors{};
-  std::array<int, kMirrors + 1> first{};  ///< Where each parity starts.
+/// Sorted by the mirror bits that change their sign, 36 products have none and 28 each of the rest.
+HB_SHARED_INLINE constexpr int first_product(int parity) {
+  return parity == 0 ? 0 : 8 + 28 * parity;
+}
+static_assert(first_product(kMirrors) == kProducts);
 
-  HB_SHARED_INLINE constexpr Products() {
-    int count = 0;
-    for (int wanted = 0; wanted < kMirrors; ++wanted) {
-      for (std::uint8_t j = 1; j < kPixels; ++j) {
-        for (std::uint8_t i = 1; i <= j; ++i) {
-          if ((parity(i) ^ parity(j)) == wanted) factors[count++] = {i, j};
-        }
-      }
-      first[wanted + 1] = count;
+/// The two coefficients of each product, in that order.
+HB_CONSTANT auto kProductFactors = [] {
+  std::array<std::array<std::uint8_t, 2>, kProducts> factors{};
+  std::array<int, kMirrors> counts{};
+  for (std::uint8_t j = 1; j < kPixels; ++j) {
+    for (std::uint8_t i = 1; i <= j; ++i) {
+      const int both = parity(i) ^ parity(j);
+      factors[first_product(both) + counts[both]++] = {i, j};
     }
   }
-};
-HB_CONSTANT Products kProductList;
+  return factors;
+}();
 
 /// What drawing a label needs of the prior.
 struct Mixture {

@@ -14,29 +14,21 @@ using Window = std::array<Float, clique::kPixels>;
 using PerOrbit = std::array<Float, clique::kOrbits>;
 using PerMirror = std::array<Float, clique::kMirrors>;
 
-/// For each orbit and mirror, log2 of the exponential at the lowest scale. A mirror changes the
-/// sign of a product according to its parity alone, so four partial sums serve all four mirrors.
-HB_INLINE std::array<PerOrbit, clique::kMirrors> exponents(const clique::Mixture& mixture,
-                                                           const Window& window) {
-  const Window coefficients = clique::transform(window);
-  const clique::Products& products = clique::kProductList;
-  std::array<PerOrbit, clique::kMirrors> partial_sums;
+/// For each orbit, one parity's part of log2 of the exponential at the lowest scale. A mirror
+/// changes the sign of a product according to its parity alone, so four parts serve four mirrors.
+template <int Parity>
+HB_INLINE PerOrbit exponent_part(const clique::Mixture& mixture, const Window& coefficients) {
+  PerOrbit sums{};
   HB_UNROLL_ON_GPU
-  for (int parity = 0; parity < clique::kMirrors; ++parity) {
-    PerOrbit sums{};
-    HB_UNROLL_ON_GPU
-    for (int p = products.first[parity]; p < products.first[parity + 1]; ++p) {
-      const Float product =
-          coefficients[products.factors[p][0]] * coefficients[products.factors[p][1]];
-      HB_UNROLL
-      for (int orbit = 0; orbit < clique::kOrbits; ++orbit) {
-        sums[orbit] = fma(mixture.exponent[p][orbit], product, sums[orbit]);
-      }
-    }
+  for (int p = clique::first_product(Parity); p < clique::first_product(Parity + 1); ++p) {
+    const auto& factors = clique::kProductFactors[p];
+    const Float product = coefficients[factors[0]] * coefficients[factors[1]];
     HB_UNROLL
-    for (int orbit = 0; orbit < clique::kOrbits; ++orbit) partial_sums[parity][orbit] = sums[orbit];
+    for (int orbit = 0; orbit < clique::kOrbits; ++orbit) {
+      sums[orbit] = fma(mixture.exponent[p][orbit], product, sums[orbit]);
+    }
   }
-  return partial_sums;
+  return sums;
 }
 
 /// The sum of four terms, with the sign that each parity has in each mirror.
@@ -60,7 +52,10 @@ HB_INLINE Bits draw_label(const clique::Mixture& mixture, const Window& window,
   constexpr float kLeastExponent = -50;
 
   // The component, with the scales summed out.
-  const auto exponent = exponents(mixture, window);
+  const Window coefficients = clique::transform(window);
+  const std::array exponent = {
+      exponent_part<0>(mixture, coefficients), exponent_part<1>(mixture, coefficients),
+      exponent_part<2>(mixture, coefficients), exponent_part<3>(mixture, coefficients)};
   std::array<Float, clique::kComponents> lowest;
   std::array<Float, clique::kComponents> running;
   Float sum{};

@@ -17,9 +17,8 @@ target_link_libraries(heatbath_emulator PUBLIC heatbath_internal Boost::context)
 add_executable(backend_tests emulator_test.cpp same_bytes_test.cpp)
 target_compile_options(backend_tests PRIVATE ${sanitizers} -O0)
 target_link_libraries(backend_tests PRIVATE heatbath_cases heatbath_emulator GTest::gtest_main)
-# Threads that spin while they wait would hold up the tests that run beside these.
 gtest_discover_tests(backend_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-  PROPERTIES TIMEOUT 120 ENVIRONMENT OMP_WAIT_POLICY=passive)
+  PROPERTIES TIMEOUT 120)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   include(other_processors.cmake)

@@ -20,8 +20,8 @@ std::string drain(std::FILE* file) {
 }  // namespace
 
 Process::Process(const std::string& arguments, const std::string& prelude) {
-  const std::string script = "export CUDA_VISIBLE_DEVICES= OMP_NUM_THREADS=1\n" + prelude +
-                             "\nexec '" HEATBATH_PROGRAM "' " + arguments;
+  const std::string script =
+      "export CUDA_VISIBLE_DEVICES=\n" + prelude + "\nexec '" HEATBATH_PROGRAM "' " + arguments;
   id_ = fork();
   if (id_ < 0) throw Error("cannot start a process");
   if (id_ > 0) return;

@@ -27,7 +27,8 @@ TEST(DenoisePhoto, FindsTheNoiseLevelAndRemovesMostOfIt) {
     const Denoised result = denoise(noisy, seeded());
     EXPECT_EQ(result.model, DenoiseModel::photo);
     EXPECT_TRUE(result.converged);
-    EXPECT_NEAR(result.sigma.value_or(0), sigma, 0.06 * sigma);
+    // The prior's own grain hides a little of the noise, which shows where there is little.
+    EXPECT_NEAR(result.sigma.value_or(0), sigma, std::max(0.05 * sigma, 0.5));
     EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 7) << sigma;
   }
 }

@@ -88,7 +88,7 @@ class OneFreePixel : public testing::TestWithParam<float> {
 };
 
 TEST_P(OneFreePixel, AndTheNoiseLevelMatchQuadrature) {
-  const PhotoGrid grid{7, 7, 3000};
+  const PhotoGrid grid{7, 7, 5000};
   const auto backend = fastest_backend();
   PhotoField field(*backend, grid, {.passes = 2, .white = kWhite, .infer_noise = true});
   field.set_prior(PriorTables(Prior::builtin()));
