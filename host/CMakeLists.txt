@@ -11,7 +11,6 @@ add_library(heatbath STATIC
   denoise/denoise.cpp
   denoise/noise_guess.cpp
   denoise/photo.cpp
-  denoise/photo_layout.cpp
   learn/clique_statistics.cpp
   learn/crops.cpp
   learn/prior_optimizer.cpp

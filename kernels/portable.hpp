@@ -28,4 +28,9 @@ HB_SHARED_INLINE constexpr Integer ceil_div(Integer count, int divisor) {
   return (count + divisor - 1) / divisor;
 }
 
+/// The count for a loop over lanes that takes up to `most` of the `left` that remain.
+HB_SHARED_INLINE constexpr int next_part(int left, int most) {
+  return left < most ? ceil_div(left, kMaxLanes) * kMaxLanes : most;
+}
+
 }  // namespace heatbath

@@ -7,7 +7,7 @@
 
 #include "heatbath/error.hpp"
 #include "host/denoise/models.hpp"
-#include "host/denoise/pooling.hpp"
+#include "host/denoise/verdict.hpp"
 #include "host/model/parameters.hpp"
 #include "host/model/spin_field.hpp"
 
@@ -22,7 +22,10 @@ std::span<const float> colour_of(const Picture& picture, std::int64_t pixel) {
 }
 
 bool same_colour(const Picture& picture, std::int64_t a, std::int64_t b) {
-  return std::ranges::equal(colour_of(picture, a), colour_of(picture, b));
+  for (int channel = 0; channel < picture.channels; ++channel) {
+    if (colour_of(picture, a)[channel] != colour_of(picture, b)[channel]) return false;
+  }
+  return true;
 }
 
 /// The first pixel whose colour is neither that of pixel 0 nor that of `other`, or 0 if none is.
@@ -49,14 +52,15 @@ std::vector<std::uint32_t> packed(const Picture& picture, const SpinGrid& grid) 
 class FlipCounts {
  public:
   FlipCounts(Backend& backend, const SpinGrid& grid, const Plan& plan)
-      : grid_(grid),
+      : backend_(backend),
+        grid_(grid),
         chains_(plan.chains),
         planes_(planes_for(plan)),
         words_(backend, Batches::kCount * chains_ * chain_words()) {}
 
-  /// With the copy that summarize() reads. The field is small beside them.
+  /// The field is small beside them.
   static double bytes(const SpinGrid& grid, const Plan& plan) {
-    return 2.0 * Batches::kCount * plan.chains * planes_for(plan) * sizeof(std::uint32_t) *
+    return 1.0 * Batches::kCount * plan.chains * planes_for(plan) * sizeof(std::uint32_t) *
            static_cast<double>(grid.size());
   }
 
@@ -66,35 +70,22 @@ class FlipCounts {
 
   /// Fills in the result's pictures and its verdict.
   void summarize(const Picture& noisy, const Batches& batches, Denoised& result) const {
-    const std::vector<std::uint32_t> words = words_.read();
+    constexpr float kVarianceUnit = 0x1p-30F;
+    const Verdict verdict(backend_, chains_, batches, kVarianceUnit);
+    const Buffer<float> flipped(backend_, noisy.pixels());
+    backend_.launch(SummarizeSpins{grid_, counters(0), verdict.pooling(), flipped.data()}, {});
+    result.uncertainty = {noisy.width, noisy.height, 1, Depth::float32, flipped.read()};
+    verdict.give(result, 1);
+
     const std::int64_t second_colour = next_colour(noisy);
-    Pooling pooling(batches.used() * chains_, 1.0 * batches.total() * chains_);
-    std::vector<Pooling::Batch> means(std::size_t{1} * batches.used() * chains_);
     result.mean = noisy;
-    result.uncertainty = {noisy.width, noisy.height, 1, Depth::float32,
-                          std::vector<float>(noisy.pixels())};
     for (std::int64_t pixel = 0; pixel < noisy.pixels(); ++pixel) {
-      const int x = static_cast<int>(pixel % noisy.width);
-      const std::uint32_t* word = &words[grid_.word(x, static_cast<int>(pixel / noisy.width))];
-      for (int i = 0; i < std::ssize(means); ++i) {
-        std::uint32_t count = 0;
-        for (int plane = 0; plane < planes_; ++plane) {
-          count |= (word[i * chain_words() + plane * grid_.size()] >> SpinGrid::bit(x) & 1)
-                   << plane;
-        }
-        const double draws = batches.size(i / chains_);
-        means[i] = {draws, count / draws};
-      }
-      const Pooling::Pooled flipped = pooling.pool(means);
-      pooling.add(flipped, flipped.mean * (1 - flipped.mean));
-      result.uncertainty.values[pixel] =
-          static_cast<float>(std::min(flipped.mean, 1 - flipped.mean));
-      if (flipped.mean > 0.5) {
-        std::ranges::copy(colour_of(noisy, same_colour(noisy, pixel, 0) ? second_colour : 0),
-                          result.mean.values.begin() + pixel * noisy.channels);
-      }
+      float& chance = result.uncertainty.values[pixel];
+      if (chance <= 0.5F) continue;
+      chance = std::max(1 - chance, 0.0F);
+      std::ranges::copy(colour_of(noisy, same_colour(noisy, pixel, 0) ? second_colour : 0),
+                        result.mean.values.begin() + pixel * noisy.channels);
     }
-    pooling.judge(result, noisy.pixels(), 1);
   }
 
  private:
@@ -103,6 +94,7 @@ class FlipCounts {
   }
   [[nodiscard]] std::int64_t chain_words() const { return planes_ * grid_.size(); }
 
+  Backend& backend_;
   SpinGrid grid_;
   int chains_;
   int planes_;

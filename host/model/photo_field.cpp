@@ -39,6 +39,18 @@ void PhotoField::start(std::span<const float> pixels, std::span<const float> dat
                        std::span<const double> sigmas, std::int64_t observed_pixels) {
   pixels_.write(pixels);
   data_.write(data);
+  start_noise(sigmas, observed_pixels);
+}
+
+void PhotoField::start(std::span<const float> picture, const PhotoPlacement& placement,
+                       std::span<const double> sigmas) {
+  const Buffer<float> values(backend_, picture);
+  backend_.launch(StartPhoto{grid_, placement, values.data(), pixels_.data(), data_.data()}, {});
+  backend_.wait();
+  start_noise(sigmas, std::ssize(picture) / placement.stored_channels);
+}
+
+void PhotoField::start_noise(std::span<const double> sigmas, std::int64_t observed_pixels) {
   const auto log_of = [](double sigma) {
     return static_cast<float>(std::log(std::clamp(sigma, kLeastSigma, kGreatestSigma)));
   };

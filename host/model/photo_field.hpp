@@ -39,6 +39,10 @@ class PhotoField {
   void start(std::span<const float> pixels, std::span<const float> data,
              std::span<const double> sigmas, std::int64_t observed_pixels);
 
+  /// The same from a picture's values, which must fill the grid but for the margin.
+  void start(std::span<const float> picture, const PhotoPlacement& placement,
+             std::span<const double> sigmas);
+
   /// Draws the labels and, in the same launch, the noise level: given the pixels the two are
   /// independent.
   void draw_labels(const Clock& clock, bool observe_noise = false);
@@ -52,6 +56,8 @@ class PhotoField {
   [[nodiscard]] std::vector<Parameter> noise() const { return noise_.read(); }
 
  private:
+  void start_noise(std::span<const double> sigmas, std::int64_t observed_pixels);
+
   Backend& backend_;
   PhotoGrid grid_;
   Settings settings_;

@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "heatbath/error.hpp"
 
 namespace heatbath {
 namespace {
+
+/// Within these, the kernels can scale a picture in single precision.
+constexpr float kLargestFloat = 1e35F;
+constexpr double kLeastRange = 1e-33;
 
 Levels float_levels(std::vector<float> values) {
   const auto outliers = static_cast<std::ptrdiff_t>(values.size() / 1000);
@@ -20,7 +23,7 @@ Levels float_levels(std::vector<float> values) {
   };
   const auto [least, greatest] = std::ranges::minmax(values);
   const double range = double{greatest} - least;
-  if (range == 0) return {least, least + std::max(1.0, std::abs(double{least})), false};
+  if (range < kLeastRange) return {least, least + std::max(1.0, std::abs(double{least})), false};
   const double black = ranked(outliers);
   const double white = ranked(std::ssize(values) - 1 - outliers);
   // The outliers must stay within reach of the prior's widest scale.
@@ -43,15 +46,16 @@ void check_picture(const Picture& picture) {
   }
   const bool is_float = picture.depth == Depth::float32;
   const float whole_limit = picture.depth == Depth::uint8 ? 255 : 65535;
-  const float greatest = is_float ? std::numeric_limits<float>::max() : whole_limit;
+  const float greatest = is_float ? kLargestFloat : whole_limit;
   const float least = is_float ? -greatest : 0;
   const auto bad = std::ranges::find_if_not(
       picture.values, [&](float value) { return value >= least && value <= greatest; });
   if (bad != picture.values.end()) {
     const auto pixel = (bad - picture.values.begin()) / picture.channels;
-    throw InputError(fmt::format("the pixel in column {}, row {} is {}, which is {}",
-                                 pixel % picture.width, pixel / picture.width, *bad,
-                                 is_float ? "not a finite number" : "outside the picture's depth"));
+    throw InputError(
+        fmt::format("the pixel in column {}, row {} is {}, which is {}", pixel % picture.width,
+                    pixel / picture.width, *bad,
+                    is_float ? "not a number within +-1e35" : "outside the picture's depth"));
   }
 }
 

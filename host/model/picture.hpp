@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "heatbath/picture.hpp"
 
 namespace heatbath {
@@ -19,9 +17,6 @@ struct Levels {
 
   /// Picture units for one of the prior's.
   [[nodiscard]] double unit() const { return (white - black) / kPriorWhite; }
-  [[nodiscard]] double clip(double value) const {
-    return clips ? std::clamp(value, black, white) : value;
-  }
 };
 
 /// 0 to 255 for 8 bits. For 16, 0 to the least 2^n - 1 that holds the values, since cameras store

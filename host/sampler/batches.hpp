@@ -27,8 +27,6 @@ class Batches {
 
   [[nodiscard]] int size(int batch) const { return sizes_[batch]; }
   [[nodiscard]] int total() const { return sizes_[0] + sizes_[1]; }
-  /// How many batches hold a sweep; the first always does.
-  [[nodiscard]] int used() const { return sizes_[1] > 0 ? 2 : 1; }
 
  private:
   static constexpr int kLongestStretch = 128;

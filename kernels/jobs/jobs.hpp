@@ -5,11 +5,13 @@
 #include "kernels/jobs/parameters.hpp"
 #include "kernels/jobs/photo.hpp"
 #include "kernels/jobs/spins.hpp"
+#include "kernels/jobs/summaries.hpp"
 
 namespace heatbath {
 
 /// Everything that a back end can launch. A job is plain data that splits into `tiles()`
 /// independent tiles; its rule, in kernels/updates, says how to work one.
-using Job = std::variant<DrawLabels, DrawPixels, DrawSpins>;
+using Job =
+    std::variant<StartPhoto, DrawLabels, DrawPixels, SummarizePhoto, DrawSpins, SummarizeSpins>;
 
 }  // namespace heatbath

@@ -68,6 +68,44 @@ struct Tiling {
   }
 };
 
+/// Where a picture lies in a grid that has a plane for each channel of each chain.
+///
+/// The prior is learned inside a fixed frame and misbehaves at a free edge. So the picture is set
+/// in a margin: three pixels with no data, and round them the frame, which continues the picture.
+struct PhotoPlacement {
+  static constexpr int kMargin = 2 * clique::kReach;
+
+  int column_step;  ///< In the picture's values, from one column of the grid to the next.
+  int row_step;
+  int stored_channels;
+  int channels;  ///< The first so many are sampled, and the rest repeat them.
+  float black;   ///< The field's 0, in the picture's units.
+  float unit;    ///< The field's 1.
+
+  template <class Lanes>
+  [[nodiscard]] HB_SHARED_INLINE Lanes index(Lanes x, int y, int channel) const {
+    return x * column_step + (y * row_step + channel);
+  }
+  template <class Lanes>
+  [[nodiscard]] HB_SHARED_INLINE Lanes to_field(Lanes value) const {
+    return (value - black) * (1 / unit);
+  }
+};
+
+/// Lays a picture out as the data of a field, with NaN in the margin, and sets the pixels near it.
+struct StartPhoto {
+  static constexpr const char* kName = "photo start";
+  using Tiles = Tiling<8>;
+
+  PhotoGrid grid;
+  PhotoPlacement placement;
+  const float* picture;
+  float* pixels;
+  float* data;
+
+  [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const { return Tiles{}.tiles(grid); }
+};
+
 /// Draws the label of every clique given the pixels. A label is stored at its top left pixel.
 struct DrawLabels {
   static constexpr const char* kName = "clique labels";

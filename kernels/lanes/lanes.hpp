@@ -43,6 +43,11 @@ HB_INLINE Float as_float(Bits x) { return __builtin_bit_cast(Float, x); }
 
 HB_INLINE Mask is_nan(Float x) { return x != x; }  // NOLINT(misc-redundant-expression)
 
+/// x >= 0 as a whole number of units, up to 2^30. Sums of these do not depend on their order.
+HB_INLINE Tally in_units(Float x, float unit) {
+  return widen(as_bits(to_int(min(fma(x, 1 / unit, 0.5F), 0x1p30F))));
+}
+
 /// first, first + 1, and so on, across the lanes.
 HB_INLINE Int count_from(int first) { return first + lane_index(); }
 HB_INLINE Bits count_from(std::uint32_t first) { return first + as_bits(lane_index()); }

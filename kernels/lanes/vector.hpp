@@ -42,6 +42,18 @@ HB_INLINE Bits load(const std::uint32_t* from) {
 HB_INLINE void store(float* to, Float x) { *reinterpret_cast<UnalignedFloat*>(to) = x; }
 HB_INLINE void store(std::uint32_t* to, Bits x) { *reinterpret_cast<UnalignedBits*>(to) = x; }
 
+HB_INLINE Float gather(const float* from, Int index) {
+  Float values{};
+  HB_UNROLL
+  for (int lane = 0; lane < kLanes; ++lane) values[lane] = from[index[lane]];
+  return values;
+}
+HB_INLINE void scatter(Mask mask, float* to, Int index, Float x) {
+  for (int lane = 0; lane < kLanes; ++lane) {
+    if (mask[lane] != 0) to[index[lane]] = x[lane];
+  }
+}
+
 HB_INLINE Int lane_index() {
   Int index{};
   HB_UNROLL

@@ -18,9 +18,10 @@ using PerMirror = std::array<Float, clique::kMirrors>;
 /// changes the sign of a product according to its parity alone, so four parts serve four mirrors.
 template <int Parity>
 HB_INLINE PerOrbit exponent_part(const clique::Mixture& mixture, const Window& coefficients) {
+  constexpr int kEnd = clique::first_product(Parity + 1);
   PerOrbit sums{};
   HB_UNROLL_ON_GPU
-  for (int p = clique::first_product(Parity); p < clique::first_product(Parity + 1); ++p) {
+  for (int p = clique::first_product(Parity); p < kEnd; ++p) {
     const auto& factors = clique::kProductFactors[p];
     const Float product = coefficients[factors[0]] * coefficients[factors[1]];
     HB_UNROLL

@@ -77,7 +77,7 @@ HB_INLINE void work(const ParameterChains& job, int tile, const Team& team) {
         size /= 2;
       }
     }
-    observed += widen(as_bits(to_int(fma(value - before.lowest, 1 / Parameter::kUnit, 0.5F))));
+    observed += in_units(value - before.lowest, Parameter::kUnit);
     if (chain == 0) {
       parameter.value = first_lane(value);
       parameter.statistic = 0;

@@ -179,7 +179,6 @@ class PixelTile {
   }
 
   HB_INLINE void finish() const {
-    constexpr float kLargestCount = 0x1p30F;
     Tally residuals{};
     team_.for_each(kSites, [&](int i) {
       const TileSite site = TileSite::numbered(i);
@@ -190,9 +189,8 @@ class PixelTile {
       if (row_is_free(site)) store_where(column_is_free(site), tile_.at(job_.pixels, site), pixel);
 
       const Float residual = uncensor(site, exists, pixel) - pixel;
-      const Float count = fma(residual * residual, 1 / DrawPixels::kResidualUnit, 0.5F);
-      residuals +=
-          widen(as_bits(to_int(exists && !is_nan(count) ? min(count, kLargestCount) : Float{})));
+      residuals += in_units(exists && !is_nan(residual) ? residual * residual : Float{},
+                            DrawPixels::kResidualUnit);
     });
     team_.add(job_.noise[tile_.plane()].statistic, residuals);
   }

@@ -44,37 +44,35 @@ HB_INLINE void work(const DrawSpins& job, int tile, const Team& team) {
 
   Tally flips{};
   Tally broken_bonds{};
-  const int words_left = grid.words() - first_word;
-  team.for_each(words_left < DrawSpins::kTileWords ? words_left : DrawSpins::kTileWords,
-                [&](int i) {
-                  const int word = first_word + i;
-                  const int place = grid.start(quarter) + word;
-                  const Bits sites = load(job.inside + place);
-                  const Bits data = load(job.data + place);
-                  const auto around = neighbours(grid, spins, quarter, word);
-                  const auto exists = neighbours(grid, job.inside, quarter, word);
-                  std::array<Bits, 8> votes;
-                  HB_UNROLL
-                  for (int n = 0; n < 4; ++n) {
-                    votes[n] = (around[n] ^ data) & exists[n];
-                    votes[n + 4] = votes[n] | ~exists[n];
-                  }
-                  const Bits flipped = draw_bits(split_by_count(votes, sites), thresholds,
-                                                 Random(job.clock, Stream::spins, replica, place));
-                  store(spins + place, data ^ flipped);
+  team.for_each(next_part(grid.words() - first_word, DrawSpins::kTileWords), [&](int i) {
+    const int word = first_word + i;
+    const int place = grid.start(quarter) + word;
+    const Bits sites = load(job.inside + place);
+    const Bits data = load(job.data + place);
+    const auto around = neighbours(grid, spins, quarter, word);
+    const auto exists = neighbours(grid, job.inside, quarter, word);
+    std::array<Bits, 8> votes;
+    HB_UNROLL
+    for (int n = 0; n < 4; ++n) {
+      votes[n] = (around[n] ^ data) & exists[n];
+      votes[n + 4] = votes[n] | ~exists[n];
+    }
+    const Bits flipped = draw_bits(split_by_count(votes, sites), thresholds,
+                                   Random(job.clock, Stream::spins, replica, place));
+    store(spins + place, data ^ flipped);
 
-                  flips += widen(count_ones(flipped));
-                  if (job.colour == 1) {
-                    HB_UNROLL
-                    for (int n = 0; n < 4; ++n) {
-                      broken_bonds += widen(count_ones((votes[n] ^ flipped) & exists[n] & sites));
-                    }
-                  }
-                  if (const BitCounters& counts = job.flip_counts; counts.words != nullptr) {
-                    increment(counts.words + grid.size() * counts.planes * replica + place,
-                              grid.size(), counts.planes, flipped);
-                  }
-                });
+    flips += widen(count_ones(flipped));
+    if (job.colour == 1) {
+      HB_UNROLL
+      for (int n = 0; n < 4; ++n) {
+        broken_bonds += widen(count_ones((votes[n] ^ flipped) & exists[n] & sites));
+      }
+    }
+    if (const BitCounters& counts = job.flip_counts; counts.words != nullptr) {
+      increment(counts.words + grid.size() * counts.planes * replica + place, grid.size(),
+                counts.planes, flipped);
+    }
+  });
   team.add(parameters[DrawSpins::kFlips].statistic, flips);
   if (job.colour == 1) team.add(parameters[DrawSpins::kBonds].statistic, broken_bonds);
 }

@@ -41,6 +41,10 @@ class GridTile {
   }
 
   [[nodiscard]] HB_INLINE int plane() const { return plane_; }
+  [[nodiscard]] HB_INLINE int row(TileSite site) const { return row_ + site.row; }
+  [[nodiscard]] HB_INLINE Int column(TileSite site) const {
+    return count_from(cell_ + site.cell) * PhotoGrid::kPhases + site.phase;
+  }
 
   template <class T>
   [[nodiscard]] HB_INLINE T* at(T* array, TileSite site) const {
@@ -49,18 +53,17 @@ class GridTile {
 
   /// Whether the site's row has at least `above` rows of the plane above it and `below` below.
   [[nodiscard]] HB_INLINE bool has_row(TileSite site, int above = 0, int below = 0) const {
-    return row_ + site.row >= above && row_ + site.row < grid_.height - below;
+    return row(site) >= above && row(site) < grid_.height - below;
   }
 
   /// The same for the columns of the lanes.
   [[nodiscard]] HB_INLINE Mask has_column(TileSite site, int left = 0, int right = 0) const {
-    const Int column = count_from(cell_ + site.cell) * PhotoGrid::kPhases + site.phase;
-    return column >= left && column < grid_.width - right;
+    return column(site) >= left && column(site) < grid_.width - right;
   }
 
   [[nodiscard]] HB_INLINE Random random(const Clock& clock, Stream stream, TileSite site) const {
     return {clock, stream, static_cast<std::uint32_t>(plane_),
-            grid_.site(row_ + site.row, site.phase, cell_ + site.cell)};
+            grid_.site(row(site), site.phase, cell_ + site.cell)};
   }
 
  private:

@@ -12,5 +12,7 @@
 
 #include "kernels/updates/clique_labels.hpp"
 #include "kernels/updates/metropolis.hpp"
+#include "kernels/updates/photo_start.hpp"
 #include "kernels/updates/pixels.hpp"
 #include "kernels/updates/spins.hpp"
+#include "kernels/updates/summaries.hpp"

@@ -19,4 +19,4 @@ if(HEATBATH_HAS_CUDA)
   target_include_directories(engine-tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 
-gtest_discover_tests(engine-tests)
+gtest_discover_tests(engine-tests NO_PRETTY_VALUES)
