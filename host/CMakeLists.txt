@@ -8,9 +8,11 @@ file(CONFIGURE OUTPUT builtin_prior.inc CONTENT "R\"json(@prior_text@)json\"\n" 
 add_library(heatbath STATIC
   ${HEATBATH_BACKEND_OBJECTS}
   denoise/binary.cpp
+  denoise/binary_survey.cpp
   denoise/denoise.cpp
-  denoise/noise_guess.cpp
+  denoise/held_values.cpp
   denoise/photo.cpp
+  denoise/photo_survey.cpp
   learn/clique_statistics.cpp
   learn/crops.cpp
   learn/prior_optimizer.cpp

@@ -107,8 +107,7 @@ FileContents uncertainty_file(const fs::path& path, Picture uncertainty, Report&
 
 Status verdict(const Denoised& result) {
   if (result.converged) return Status::done;
-  warn(fmt::format("the result was written, but {} sweeps are too few to trust it; {}",
-                   result.run.sweeps,
+  warn(fmt::format("the result was written, but the run was too short to trust it; {}",
                    result.run.ending == Ending::time_limit ? "raise --time-limit"
                                                            : "run again with more --sweeps"));
   return Status::not_converged;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "heatbath/error.hpp"
+#include "host/denoise/binary_survey.hpp"
 #include "host/denoise/models.hpp"
 #include "host/denoise/verdict.hpp"
 #include "host/model/parameters.hpp"
@@ -16,17 +17,6 @@ namespace {
 
 constexpr Plan kDefaultPlan{.chains = 2, .warmup = 64, .sweeps = 128};
 constexpr double kCoreSecondsAnUpdate = 3e-10;
-
-std::span<const float> colour_of(const Picture& picture, std::int64_t pixel) {
-  return std::span(picture.values).subspan(pixel * picture.channels, picture.channels);
-}
-
-bool same_colour(const Picture& picture, std::int64_t a, std::int64_t b) {
-  for (int channel = 0; channel < picture.channels; ++channel) {
-    if (colour_of(picture, a)[channel] != colour_of(picture, b)[channel]) return false;
-  }
-  return true;
-}
 
 /// The first pixel whose colour is neither that of pixel 0 nor that of `other`, or 0 if none is.
 std::int64_t next_colour(const Picture& picture, std::int64_t other = 0) {
@@ -125,7 +115,7 @@ Denoised denoise_binary(const Picture& noisy, const DenoiseOptions& options, Run
   Backend& backend =
       run.open_backend({.core_seconds = kCoreSecondsAnUpdate * plan.updates(noisy.pixels()),
                         .bytes = FlipCounts::bytes(grid, plan)});
-  SpinField field(backend, grid, packed(noisy, grid), plan.chains);
+  SpinField field(backend, grid, packed(noisy, grid), plan.chains, bounds_for(noisy));
   const FlipCounts counts(backend, grid, plan);
   const Batches batches = run.loop(plan, [&](const Sweep& sweep) {
     field.sweep(sweep.clock,

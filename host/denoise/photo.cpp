@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "host/denoise/models.hpp"
-#include "host/denoise/noise_guess.hpp"
+#include "host/denoise/photo_survey.hpp"
 #include "host/denoise/verdict.hpp"
 #include "host/model/parameters.hpp"
 #include "host/model/photo_field.hpp"
@@ -20,37 +20,22 @@ constexpr double kCoreSecondsAnUpdate = 1e-7;
 /// The field and its moments, or the moments and the results.
 constexpr double kBytesASite = 8 * sizeof(float);
 
-/// 1 for grey, even if it is stored as three equal channels.
-int distinct_channels(const Picture& picture) {
-  for (auto pixel = picture.values.begin(); pixel != picture.values.end();
-       pixel += picture.channels) {
-    if (!std::equal(pixel + 1, pixel + picture.channels, pixel)) return picture.channels;
-  }
-  return 1;
-}
-
-/// The prior cannot see noise as fine as its own grain, so a quiet picture is shown to it with more
-/// contrast. Being a mixture of scales, it takes that well.
-double unit_for(const Levels& levels, double sigma) {
-  constexpr double kLeastSeenSigma = 18;
-  constexpr double kGreatestGain = 3;
-  return std::clamp(sigma / kLeastSeenSigma, levels.unit() / kGreatestGain, levels.unit());
-}
-
 struct Layout {
   PhotoGrid grid;
   PhotoPlacement placement;
 };
 
-Layout layout_of(const Picture& picture, int channels, int chains, double black, double unit) {
+Layout layout_of(const Picture& picture, const PhotoSurvey& survey, int chains) {
   constexpr int kMargins = 2 * PhotoPlacement::kMargin;
-  Layout layout{{picture.width + kMargins, picture.height + kMargins, channels * chains},
+  Layout layout{{picture.width + kMargins, picture.height + kMargins, survey.channels * chains},
                 {.column_step = picture.channels,
                  .row_step = picture.width * picture.channels,
                  .stored_channels = picture.channels,
-                 .channels = channels,
-                 .black = static_cast<float>(black),
-                 .unit = static_cast<float>(unit)}};
+                 .channels = survey.channels,
+                 .black = static_cast<float>(survey.black),
+                 .unit = static_cast<float>(survey.unit),
+                 .least = static_cast<float>(survey.least),
+                 .greatest = static_cast<float>(survey.greatest)}};
   // A grid pads each row by a tile's width, so a narrow picture lies down.
   if (picture.width < std::min(picture.height, PhotoField::kOneTileWidth)) {
     std::swap(layout.grid.width, layout.grid.height);
@@ -118,26 +103,23 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
   const Plan plan = kDefaultPlan.with(options.effort);
   const PriorTables prior(options.prior ? *options.prior : Prior::builtin());
   const Levels levels = levels_of(noisy);
-  const int channels = distinct_channels(noisy);
-  std::vector<double> channel_sigmas(channels);
-  for (int channel = 0; channel < channels; ++channel) {
-    channel_sigmas[channel] = options.sigma ? *options.sigma : guess_noise(noisy, channel, levels);
-  }
-  const double unit = unit_for(levels, std::ranges::max(channel_sigmas));
-  const Layout layout = layout_of(noisy, channels, plan.chains, levels.black, unit);
-  std::vector<double> sigmas(layout.grid.planes);
+  const PhotoSurvey survey(noisy, levels, options.sigma);
+  const Layout layout = layout_of(noisy, survey, plan.chains);
+  std::vector<PhotoField::Noise> noise(layout.grid.planes);
   for (int plane = 0; plane < layout.grid.planes; ++plane) {
-    sigmas[plane] = channel_sigmas[plane % channels] / unit;
+    const int channel = plane % survey.channels;
+    const double sigma = survey.sigmas[channel] / survey.unit;
+    noise[plane] = {sigma, survey.held.free_values(channel), sigma * survey.ceiling};
   }
 
-  PhotoField::Settings settings{.infer_noise = !options.sigma};
-  if (levels.clips) {
+  PhotoField::Settings settings{.infer_noise = survey.infer_noise};
+  if (levels.clips && (survey.infer_noise || options.sigma)) {
     // Whatever rounded to black or white is censored.
     settings.black = layout.placement.to_field(static_cast<float>(levels.black + 0.5));
     settings.white = layout.placement.to_field(static_cast<float>(levels.white - 0.5));
   }
   Backend& backend = run.open_backend(
-      {.core_seconds = kCoreSecondsAnUpdate * plan.updates(noisy.pixels() * channels),
+      {.core_seconds = kCoreSecondsAnUpdate * plan.updates(noisy.pixels() * survey.channels),
        .bytes = kBytesASite * static_cast<double>(layout.grid.size())});
   const PixelMoments moments(backend, layout);
 
@@ -145,15 +127,20 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
   const Batches batches = [&] {
     PhotoField field(backend, layout.grid, settings);
     field.set_prior(prior);
-    field.start(noisy.values, layout.placement, sigmas);
+    field.start(noisy.values, survey.held.mask(), layout.placement, noise);
     const Batches done = run.loop(plan, [&](const Sweep& sweep) {
       field.draw_labels(sweep.clock, sweep.observed.has_value());
       field.draw_pixels(sweep.clock, sweep.observed ? moments.of(*sweep.observed) : Moments{});
     });
-    result.sigma = options.sigma.value_or(unit * root_mean_square_sigma(field.noise()));
+    result.sigma = options.sigma ? std::clamp(*options.sigma, survey.unit * PhotoField::kLeastSigma,
+                                              survey.unit * PhotoField::kGreatestSigma)
+                                 : survey.unit * root_mean_square_sigma(field.noise());
     return done;
   }();  // The field is freed here, before the summary takes its own memory.
   moments.summarize(noisy, levels, batches, result);
+  for (std::int64_t i = 0; i < std::ssize(survey.held.mask()); ++i) {
+    if (survey.held.holds(i)) result.mean.values[i] = noisy.values[i];
+  }
   return result;
 }
 

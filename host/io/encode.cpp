@@ -114,7 +114,16 @@ std::string encode_with_opencv(cv::Mat matrix, const Format& format) {
 }  // namespace io
 
 void check_image_format(const std::filesystem::path& path, const Picture& picture) {
-  io::format_for(path, picture);
+  if (io::format_for(path, picture).bits == 32 || picture.depth != Depth::float32) return;
+  const double white = io::white_of(picture);
+  const auto [least, greatest] = std::ranges::minmax(picture.values);
+  const auto far_below =
+      std::ranges::count_if(picture.values, [&](float value) { return value < -white / 4; });
+  if ((least < greatest && greatest < white / 255) || far_below > std::ssize(picture.values) / 4) {
+    throw InputError(
+        fmt::format("cannot write '{}': values from {:g} to {:g} would come out black; use .tif",
+                    path.string(), least, greatest));
+  }
 }
 
 EncodedImage encode_image(const std::filesystem::path& path, const Image& image) try {

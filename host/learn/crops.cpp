@@ -80,7 +80,7 @@ Crops::Crops(std::span<const Picture> pictures) {
 
 CropBatch Crops::draw(const PhotoGrid& grid, const Clock& clock) const {
   CropBatch batch{std::vector<float>(grid.size()), std::vector<float>(grid.size()),
-                  std::vector<double>(grid.planes)};
+                  std::vector<PhotoField::Noise>(grid.planes)};
   for (int plane = 0; plane < grid.planes; ++plane) {
     const scalar::Random random(clock, Stream::training_crops, plane, 0);
     const auto choices = random(0);
@@ -89,7 +89,7 @@ CropBatch Crops::draw(const PhotoGrid& grid, const Clock& clock) const {
     const bool transposed = (choices[1] & 1) != 0;
     const int left = below(source.width - (transposed ? kHeight : kWidth) + 1, choices[2]);
     const int top = below(source.height - (transposed ? kWidth : kHeight) + 1, choices[3]);
-    batch.sigmas[plane] = sigma;
+    batch.noise[plane] = {sigma, kWidth * kHeight};
     const float contrast =
         kLeastContrast * scalar::exp2(kContrastOctaves * scalar::uniform(random(1)[0]));
     for (int y = 0; y < kHeight; ++y) {

@@ -12,7 +12,7 @@ namespace heatbath {
 struct CropBatch {
   std::vector<float> clean;
   std::vector<float> noisy;
-  std::vector<double> sigmas;
+  std::vector<PhotoField::Noise> noise;
 };
 
 /// Cuts random crops from clean pictures and adds noise to them.

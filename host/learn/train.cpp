@@ -28,7 +28,7 @@ CliqueStatistics contrast_of(PhotoField& field, const CropBatch& batch, const Cl
       kGrid.planes * (kGrid.width - clique::kReach) * (kGrid.height - clique::kReach);
   const float weight = 1 / static_cast<float>(kDraws * cliques);
   CliqueStatistics contrast;
-  field.start(batch.clean, batch.noisy, batch.sigmas, std::int64_t{kGrid.width} * kGrid.height);
+  field.start(batch.clean, batch.noisy, batch.noise);
   for (int tick = 0; tick < kTicksAStep; ++tick) {
     const Clock clock{step.seed, step.sweep * kTicksAStep + tick};
     const bool at_data = tick < kDraws;

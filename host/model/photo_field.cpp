@@ -36,32 +36,35 @@ void PhotoField::set_prior(const PriorTables& tables) {
 }
 
 void PhotoField::start(std::span<const float> pixels, std::span<const float> data,
-                       std::span<const double> sigmas, std::int64_t observed_pixels) {
+                       std::span<const Noise> noise) {
   pixels_.write(pixels);
   data_.write(data);
-  start_noise(sigmas, observed_pixels);
+  start_noise(noise);
 }
 
-void PhotoField::start(std::span<const float> picture, const PhotoPlacement& placement,
-                       std::span<const double> sigmas) {
+void PhotoField::start(std::span<const float> picture, std::span<const float> held,
+                       const PhotoPlacement& placement, std::span<const Noise> noise) {
+  start_noise(noise);
   const Buffer<float> values(backend_, picture);
-  backend_.launch(StartPhoto{grid_, placement, values.data(), pixels_.data(), data_.data()}, {});
+  const Buffer<float> mask(backend_, held);
+  backend_.launch(StartPhoto{grid_, placement, values.data(), held.empty() ? nullptr : mask.data(),
+                             noise_.data(), pixels_.data(), data_.data()},
+                  {});
   backend_.wait();
-  start_noise(sigmas, std::ssize(picture) / placement.stored_channels);
 }
 
-void PhotoField::start_noise(std::span<const double> sigmas, std::int64_t observed_pixels) {
+void PhotoField::start_noise(std::span<const Noise> planes) {
   const auto log_of = [](double sigma) {
     return static_cast<float>(std::log(std::clamp(sigma, kLeastSigma, kGreatestSigma)));
   };
   std::vector<Parameter> noise;
-  for (const double sigma : sigmas) {
+  for (const Noise& plane : planes) {
     noise.push_back({.likelihood = Parameter::Likelihood::normal,
-                     .trials = static_cast<float>(observed_pixels),
+                     .trials = static_cast<float>(plane.data),
                      .statistic_unit = DrawPixels::kResidualUnit,
                      .lowest = log_of(kLeastSigma),
-                     .highest = log_of(kGreatestSigma),
-                     .value = log_of(sigma)});
+                     .highest = log_of(plane.greatest_sigma),
+                     .value = log_of(plane.sigma)});
   }
   noise_.write(noise);
   has_residuals_ = false;

@@ -35,13 +35,20 @@ class PhotoField {
 
   void set_prior(const PriorTables& tables);
 
-  /// `data` is NaN where missing. There is a `sigma` for each plane, and `observed_pixels` in each.
-  void start(std::span<const float> pixels, std::span<const float> data,
-             std::span<const double> sigmas, std::int64_t observed_pixels);
+  /// Where a plane's noise level starts, how many of its data are finite, and where its prior ends.
+  struct Noise {
+    double sigma;
+    std::int64_t data;
+    double greatest_sigma = kGreatestSigma;
+  };
 
-  /// The same from a picture's values, which must fill the grid but for the margin.
-  void start(std::span<const float> picture, const PhotoPlacement& placement,
-             std::span<const double> sigmas);
+  /// See DrawPixels for the `data`. Each plane has an element of `noise`.
+  void start(std::span<const float> pixels, std::span<const float> data,
+             std::span<const Noise> noise);
+
+  /// The same from a picture's values, which fill the grid but for the margin. See StartPhoto.
+  void start(std::span<const float> picture, std::span<const float> held,
+             const PhotoPlacement& placement, std::span<const Noise> noise);
 
   /// Draws the labels and, in the same launch, the noise level: given the pixels the two are
   /// independent.
@@ -56,7 +63,7 @@ class PhotoField {
   [[nodiscard]] std::vector<Parameter> noise() const { return noise_.read(); }
 
  private:
-  void start_noise(std::span<const double> sigmas, std::int64_t observed_pixels);
+  void start_noise(std::span<const Noise> planes);
 
   Backend& backend_;
   PhotoGrid grid_;

@@ -15,27 +15,30 @@ namespace {
 constexpr float kLargestFloat = 1e35F;
 constexpr double kLeastRange = 1e-33;
 
-Levels float_levels(std::vector<float> values) {
-  const auto outliers = static_cast<std::ptrdiff_t>(values.size() / 1000);
-  const auto ranked = [&](std::ptrdiff_t rank) {
-    std::nth_element(values.begin(), values.begin() + rank, values.end());
-    return double{values[rank]};
-  };
-  const auto [least, greatest] = std::ranges::minmax(values);
-  const double range = double{greatest} - least;
-  if (range < kLeastRange) return {least, least + std::max(1.0, std::abs(double{least})), false};
-  const double black = ranked(outliers);
-  const double white = ranked(std::ssize(values) - 1 - outliers);
-  // The outliers must stay within reach of the prior's widest scale.
-  return {black, std::max(white, black + range / 4), false};
+}  // namespace
+
+double quantile(std::vector<float>& values, double share) {
+  const auto rank = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+  std::ranges::nth_element(values, rank);
+  return *rank;
 }
 
-}  // namespace
+Levels usual_levels(std::vector<float> values) {
+  for (const double outliers : {0.002, 0.0}) {
+    const Levels levels{quantile(values, outliers), quantile(values, 1 - outliers), false};
+    if (levels.white - levels.black >= kLeastRange) return levels;
+  }
+  return {values[0], values[0] + std::max(1.0, std::abs(double{values[0]})), false};
+}
 
 void check_picture(const Picture& picture) {
   if (picture.width < 1 || picture.height < 1 || picture.pixels() > kMaxPixels) {
     throw InputError(fmt::format("a picture has from 1 to {} pixels, not {} x {}", kMaxPixels,
                                  picture.width, picture.height));
+  }
+  if (std::max(picture.width, picture.height) > kMaxSide) {
+    throw InputError(fmt::format("a picture's sides are at most {} pixels long, not {} x {}",
+                                 kMaxSide, picture.width, picture.height));
   }
   if (picture.channels != 1 && picture.channels != 3) {
     throw InputError(fmt::format("a picture has 1 or 3 channels, not {}", picture.channels));
@@ -60,7 +63,7 @@ void check_picture(const Picture& picture) {
 }
 
 Levels levels_of(const Picture& picture) {
-  if (picture.depth == Depth::float32) return float_levels(picture.values);
+  if (picture.depth == Depth::float32) return usual_levels(picture.values);
   if (picture.depth == Depth::uint8) return {0, 255, true};
   const auto greatest = static_cast<unsigned>(std::ceil(std::ranges::max(picture.values)));
   return {0, std::max(255.0, std::bit_ceil(greatest + 1) - 1.0), true};

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <vector>
+
 #include "heatbath/picture.hpp"
 
 namespace heatbath {
@@ -19,8 +22,24 @@ struct Levels {
   [[nodiscard]] double unit() const { return (white - black) / kPriorWhite; }
 };
 
+/// Calls `visit(x, y)` on an even grid of some 30,000 pixels, of which `margin` columns and rows at
+/// the right and the bottom are left out.
+template <class Visit>
+void sample_pixels(const Picture& picture, int margin, const Visit& visit) {
+  const int step = 1 + static_cast<int>(std::sqrt(static_cast<double>(picture.pixels()) / 32768));
+  for (int y = 0; y + margin < picture.height; y += step) {
+    for (int x = 0; x + margin < picture.width; x += step) visit(x, y);
+  }
+}
+
+/// Reorders the values, of which there must be some.
+double quantile(std::vector<float>& values, double share);
+
+/// The range of some values, less a few outliers. It is never empty.
+Levels usual_levels(std::vector<float> values);
+
 /// 0 to 255 for 8 bits. For 16, 0 to the least 2^n - 1 that holds the values, since cameras store
-/// 10, 12 or 14 bits that way. For floats, the range of the values less a few outliers.
+/// 10, 12 or 14 bits that way. For floats, usual_levels().
 Levels levels_of(const Picture& picture);
 
 }  // namespace heatbath

@@ -12,13 +12,19 @@ namespace heatbath {
 /// coupling, on a back end. Every array is laid out by the grid.
 class SpinField {
  public:
-  /// The bounds of the priors, for the log odds of a flip and for -4 J.
-  static constexpr float kLeastFlipLogOdds = -16;
-  static constexpr float kLeastBondLogOdds = -8;
+  /// The support of the priors.
+  struct Bounds {
+    float least_flip_log_odds = -16;
+    float greatest_flip_log_odds = 0;
 
-  /// Every replica starts as the data.
+    /// Much weaker, and the prior takes noise for part of the picture.
+    float least_coupling = 0.5F;
+    float greatest_coupling = 2;
+  };
+
+  /// Every replica starts as the data, with the least coupling, which keeps the most detail.
   SpinField(Backend& backend, const SpinGrid& grid, std::span<const std::uint32_t> data,
-            int replicas);
+            int replicas, const Bounds& bounds);
 
   /// Redraws the spins and the parameters of every replica. The sweep is observed if there are
   /// counters.

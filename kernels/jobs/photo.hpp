@@ -81,6 +81,8 @@ struct PhotoPlacement {
   int channels;  ///< The first so many are sampled, and the rest repeat them.
   float black;   ///< The field's 0, in the picture's units.
   float unit;    ///< The field's 1.
+  float least;   ///< The field sees values beyond these as these.
+  float greatest;
 
   template <class Lanes>
   [[nodiscard]] HB_SHARED_INLINE Lanes index(Lanes x, int y, int channel) const {
@@ -100,9 +102,18 @@ struct StartPhoto {
   PhotoGrid grid;
   PhotoPlacement placement;
   const float* picture;
+  const float* held;  ///< Null, or not zero for the values that are to stay as they are.
+  const Parameter* noise;
   float* pixels;
   float* data;
 
+  /// Of the picture, as it lies in the grid.
+  [[nodiscard]] HB_SHARED_INLINE int width() const {
+    return grid.width - 2 * PhotoPlacement::kMargin;
+  }
+  [[nodiscard]] HB_SHARED_INLINE int height() const {
+    return grid.height - 2 * PhotoPlacement::kMargin;
+  }
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const { return Tiles{}.tiles(grid); }
 };
 
@@ -142,7 +153,9 @@ struct DrawPixels {
   float black;       ///< Data at or below `black` or at or above `white` are censored.
   float white;
   float* pixels;
-  float* data;  ///< NaN where missing. A censored value is redrawn beyond its bound.
+  /// NaN where missing, and infinite where the pixel is known and stays as it is. A censored value
+  /// is redrawn beyond its bound.
+  float* data;
   const std::uint32_t* labels;
   const MatrixTable* precisions;  ///< kLowestScale A[c], over the pixels of a window.
   Parameter* noise;               ///< Log sigma for each plane; is given the squared residuals.

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "kernels/jobs/photo.hpp"
-#include "kernels/lanes/lanes.hpp"
+#include "kernels/lanes/math.hpp"
 #include "kernels/updates/tile_site.hpp"
 
 namespace heatbath::HB_LANES {
@@ -20,49 +20,60 @@ HB_INLINE Whole distance(Whole a, Whole b) {
   return a < b ? b - a : a - b;
 }
 
+/// The mean of a channel, in the field's units, over the pixels within reach of (x, y).
+HB_INLINE Float local_mean(const StartPhoto& job, int channel, Int x, int y, int reach_x,
+                           Int reach_y) {
+  constexpr int kFurthest = PhotoPlacement::kMargin + 1;
+  const PhotoPlacement& placement = job.placement;
+  Float sum{};
+  Float count{};
+  for (int row = nearest(y - kFurthest, job.height()); row <= nearest(y + kFurthest, job.height());
+       ++row) {
+    const Mask in_reach = reach_y >= distance(row, y);
+    if (!any(in_reach)) continue;
+    for (int right = -reach_x; right <= reach_x; ++right) {
+      const Int column = nearest(x + right, job.width());
+      const Mask counts = in_reach && column == x + right;
+      const Float stored = gather(job.picture, placement.index(column, row, channel));
+      const Float value = placement.to_field(min(max(stored, placement.least), placement.greatest));
+      sum = counts ? sum + value : sum;
+      count = counts ? count + 1.0F : count;
+    }
+  }
+  return sum / count;
+}
+
 /// The pixels start as a mean round the nearest pixel of the picture: of 3 x 3 inside it, and of a
 /// longer stretch of the edge the further out, since the frame keeps whatever noise it starts with.
 /// From the noisy picture itself a chain would take the noise for texture, and warm up slowly.
+/// But no pixel starts more than 3 sigma from its datum, or sharp print would be taken for noise.
 template <class Team>
 HB_INLINE void work(const StartPhoto& job, int tile_index, const Team& team) {
-  constexpr int kMargin = PhotoPlacement::kMargin;
-  const PhotoPlacement& placement = job.placement;
-  const int width = job.grid.width - 2 * kMargin;
-  const int height = job.grid.height - 2 * kMargin;
+  constexpr float kLeash = 3;
+  const auto missing = splat<Float>(std::numeric_limits<float>::quiet_NaN());
+  const auto known = splat<Float>(std::numeric_limits<float>::infinity());
   const GridTile tile(job.grid, StartPhoto::Tiles{}, tile_index);
-  const int channel = tile.plane() % placement.channels;
+  const int channel = tile.plane() % job.placement.channels;
 
   team.for_each(StartPhoto::Tiles::kRows * TileSite::kPerRow, [&](int i) {
     const TileSite site = TileSite::numbered(i);
     const Mask exists = tile.has_column(site);
     if (!tile.has_row(site) || !any(exists)) return;
-    const int y = tile.row(site) - kMargin;
-    const Int x = tile.column(site) - kMargin;
-    const int near_y = nearest(y, height);
-    const Int near_x = nearest(x, width);
-    const int reach_x = 1 + distance(y, near_y);
-    const Int reach_y = 1 + distance(x, near_x);
-
-    Float datum{};
-    Float sum{};
-    Float count{};
-    for (int down = -kMargin - 1; down <= kMargin + 1; ++down) {
-      const int row = near_y + down;
-      const Mask in_reach = reach_y >= distance(down, 0);
-      if (row < 0 || row >= height || !any(in_reach)) continue;
-      for (int right = -reach_x; right <= reach_x; ++right) {
-        const Int column = nearest(near_x + right, width);
-        const Mask counts = in_reach && column == near_x + right;
-        const Float value =
-            placement.to_field(gather(job.picture, placement.index(column, row, channel)));
-        sum = counts ? sum + value : sum;
-        count = counts ? count + 1.0F : count;
-        if (down == 0 && right == 0) datum = value;
-      }
-    }
-    const auto missing = splat<Float>(std::numeric_limits<float>::quiet_NaN());
-    store_where(exists, tile.at(job.pixels, site), sum / count);
-    store_where(exists, tile.at(job.data, site), reach_x + reach_y == 2 ? datum : missing);
+    const int row = tile.row(site) - PhotoPlacement::kMargin;
+    const Int column = tile.column(site) - PhotoPlacement::kMargin;
+    const int y = nearest(row, job.height());
+    const Int x = nearest(column, job.width());
+    const Float datum = local_mean(job, channel, x, y, 0, Int{});
+    const Float blurred =
+        local_mean(job, channel, x, y, 1 + distance(row, y), 1 + distance(column, x));
+    const Float held =
+        job.held == nullptr ? Float{} : gather(job.held, job.placement.index(x, y, channel));
+    const Mask in_margin = distance(row, y) + distance(column, x) > 0;
+    const Float leash = kLeash * exp(splat<Float>(job.noise[tile.plane()].value));
+    const Float near_datum = fma(min(max((blurred - datum) / leash, -1), 1), leash, datum);
+    store_where(exists, tile.at(job.pixels, site),
+                held != 0 ? datum : (in_margin ? blurred : near_datum));
+    store_where(exists, tile.at(job.data, site), in_margin ? missing : (held != 0 ? known : datum));
   });
 }
 

@@ -35,12 +35,12 @@ class PixelConditional {
       }
     }
     const Float datum = load(tile.at(job.data, site));
-    const Mask missing = is_nan(datum);
+    const Mask missing = !is_finite(datum);
     sums[clique::kReach][clique::kReach] += missing ? Float{} : noise_precision;
     const Float variance = 1.0F / sums[clique::kReach][clique::kReach];
     precisions_ = sums;
     pull_ = missing ? Float{} : datum * noise_precision;
-    gain_ = job.relaxation * variance;
+    gain_ = missing && datum > 0 ? Float{} : job.relaxation * variance;  // Known pixels stay.
     spread_ = sqrt((2 - job.relaxation) * gain_);
   }
 

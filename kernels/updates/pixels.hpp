@@ -135,7 +135,7 @@ class PixelTile {
   [[nodiscard]] HB_INLINE Float uncensor(TileSite site, Mask exists, Float pixel) const {
     const Float datum = load(tile_.at(job_.data, site));
     const Mask is_white = datum >= job_.white;
-    const Mask censored = exists && (is_white || datum <= job_.black);
+    const Mask censored = exists && is_finite(datum) && (is_white || datum <= job_.black);
     if (!any(censored)) return datum;
 
     // In units of sigma, with the sign turned so that the bound lies below.
@@ -189,7 +189,7 @@ class PixelTile {
       if (row_is_free(site)) store_where(column_is_free(site), tile_.at(job_.pixels, site), pixel);
 
       const Float residual = uncensor(site, exists, pixel) - pixel;
-      residuals += in_units(exists && !is_nan(residual) ? residual * residual : Float{},
+      residuals += in_units(exists && is_finite(residual) ? residual * residual : Float{},
                             DrawPixels::kResidualUnit);
     });
     team_.add(job_.noise[tile_.plane()].statistic, residuals);

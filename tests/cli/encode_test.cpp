@@ -84,6 +84,11 @@ TEST(Encode, RefusesWhatItCannotWrite) {
   EXPECT_THAT([&] { check_image_format("a.webp", wide); }, refuses("16383"));
   EXPECT_THAT([&] { check_image_format("a.gif", wide); }, refuses(".png"));
   EXPECT_THAT([&] { check_image_format("png", wide); }, refuses(".png"));
+  for (const float faint : {-1e5F, 1e-18F}) {
+    const Picture unseen = row_of(Depth::float32, {faint, 2 * faint});
+    EXPECT_THAT([&] { check_image_format("a.png", unseen); }, refuses("black"));
+    EXPECT_NO_THROW(check_image_format("a.tif", unseen));
+  }
   const Image short_of_alpha{wide, {1}};
   EXPECT_THAT([&] { encode_image("a.png", short_of_alpha); }, refuses("do not match"));
 }

@@ -27,7 +27,8 @@ double share_wrong(const Picture& picture, const Picture& truth) {
 }
 
 TEST(DenoiseBinary, FindsTheFlipRateAndTheShapes) {
-  for (const auto& [rate, most_wrong] : {std::pair(0.02F, 0.001), {0.1F, 0.004}, {0.2F, 0.01}}) {
+  for (const auto& [rate, most_wrong] :
+       {std::pair(0.02F, 0.001), {0.1F, 0.004}, {0.2F, 0.01}, {0.3F, 0.02}}) {
     const Denoised result = denoise(with_flips(shapes(), rate), seeded());
     EXPECT_EQ(result.model, DenoiseModel::binary);
     EXPECT_TRUE(result.converged);
@@ -47,6 +48,24 @@ TEST(DenoiseBinary, LeavesCleanPicturesAlone) {
   for (const Picture& clean : {shapes(), drawn(70, 9, [](int, int) { return 40; }),
                                drawn(1, 1, [](int, int) { return 40; })}) {
     EXPECT_EQ(denoise(clean, seeded()).mean.values, clean.values);
+  }
+}
+
+TEST(DenoiseBinary, CleansFineDetailWithoutErasingIt) {
+  for (const int side : {4, 8, 16}) {
+    const Picture squares =
+        drawn(256, 256, [&](int x, int y) { return (x / side + y / side) % 2 * 255; });
+    EXPECT_EQ(denoise(squares, seeded()).mean.values, squares.values);
+    EXPECT_LT(share_wrong(denoise(with_flips(squares, 0.1F), seeded()).mean, squares),
+              side == 4 ? 0.1 : 0.05)
+        << side;
+  }
+}
+
+TEST(DenoiseBinary, LeavesPatternsAlone) {
+  const Picture chequers = drawn(90, 90, [](int x, int y) { return (x + y) % 2 * 255; });
+  for (const Picture& pattern : {chequers, with_flips(chequers, 0.5F)}) {
+    EXPECT_EQ(denoise(pattern, seeded()).mean.values, pattern.values);
   }
 }
 

@@ -109,6 +109,53 @@ TEST(DenoisePhoto, LeavesCleanPicturesAlone) {
   }
 }
 
+/// Rows of strokes on white, as in small print.
+Picture print() {
+  return drawn(160, 120, [](int x, int y) {
+    const int phase = (x + y / 16 * 3 + (y % 16 > 4 ? x / 9 % 2 : 0)) % 5;
+    return y % 16 < 10 && x % 37 < 31 && phase < 2 ? 30 + 110 * phase : 255;
+  });
+}
+
+TEST(DenoisePhoto, DoesNotTakePrintForNoise) {
+  const Denoised clean = denoise(print(), seeded());
+  EXPECT_GT(psnr(clean.mean, print()), 55);
+  EXPECT_TRUE(clean.converged);
+  for (const float sigma : {10.0F, 25.0F}) {
+    const Picture noisy = with_noise(print(), sigma);
+    EXPECT_GT(psnr(denoise(noisy, seeded()).mean, print()), psnr(noisy, print())) << sigma;
+  }
+}
+
+TEST(DenoisePhoto, LooksPastFlatBordersAndKeepsThem) {
+  for (const int level : {0, 16, 255}) {
+    const Picture inner = with_noise(scene(200, 100), 20);
+    const Picture noisy =
+        drawn(200, 100, [&](int x, int y) { return x < 90 ? inner.at(x, y) : level; });
+    const Denoised result = denoise(noisy, seeded());
+    EXPECT_NEAR(result.sigma.value_or(0), 20, 1) << level;
+    EXPECT_EQ(result.mean.at(90, 50), level);
+    EXPECT_EQ(result.uncertainty.at(90, 50), 0);
+  }
+}
+
+TEST(DenoisePhoto, IsNotThrownByAnOffsetOrAnOutlier) {
+  const Picture clean = scene(100, 80);
+  const Picture noisy = with_noise(clean, 20);
+  const double eight_bits = psnr(denoise(noisy, seeded()).mean, clean);
+  for (const auto& [depth, outlier] :
+       {std::pair(Depth::uint16, 65535.0F), {Depth::float32, -1e9F}}) {
+    Picture stored = noisy;
+    stored.depth = depth;
+    for (float& value : stored.values) value += 30000;
+    stored.values[555] = outlier;
+    Picture mean = denoise(stored, seeded()).mean;
+    EXPECT_EQ(std::exchange(mean.values[555], clean.values[555] + 30000), outlier);
+    for (float& value : mean.values) value -= 30000;
+    EXPECT_NEAR(psnr(mean, clean), eight_bits, 0.4) << outlier;
+  }
+}
+
 TEST(DenoisePhoto, GivesUsableValuesForAnyPicture) {
   Dice dice(1);
   for (int trial = 0; trial < 60; ++trial) {

@@ -22,7 +22,7 @@ std::vector<double> label_counts(const ExactWindow& window) {
   const auto backend = fastest_backend();
   PhotoField field(*backend, grid, {});
   field.set_prior(PriorTables(Prior::builtin()));
-  field.start(pixels, pixels, std::vector{1.0}, 1);
+  field.start(pixels, pixels, std::vector{PhotoField::Noise{1, 1}});
 
   std::vector<double> counts(256);
   for (std::uint32_t sweep = 0; sweep < 8; ++sweep) {

@@ -92,7 +92,8 @@ TEST_P(OneFreePixel, AndTheNoiseLevelMatchQuadrature) {
   const auto backend = fastest_backend();
   PhotoField field(*backend, grid, {.passes = 2, .white = kWhite, .infer_noise = true});
   field.set_prior(PriorTables(Prior::builtin()));
-  field.start(laid_out(grid, frame), laid_out(grid, datum), std::vector(grid.planes, 10.0), 5);
+  field.start(laid_out(grid, frame), laid_out(grid, datum),
+              std::vector(grid.planes, PhotoField::Noise{10, 5}));
   for (std::uint32_t sweep = 0; sweep < 30; ++sweep) {
     field.draw_labels({1, sweep});
     field.draw_pixels({1, sweep});
@@ -149,7 +150,7 @@ class GaussianField : public testing::Test {
     PhotoField field(*backend, kGrid, {});
     field.set_prior(PriorTables(prior_));
     const auto data = laid_out(kGrid, datum);
-    field.start(data, data, std::vector(kGrid.planes, kSigma), 1);
+    field.start(data, data, std::vector(kGrid.planes, PhotoField::Noise{kSigma, 1}));
     for (std::uint32_t sweep = 0; sweep < 12; ++sweep) {
       field.draw_labels({1, sweep});
       field.draw_pixels({1, sweep});

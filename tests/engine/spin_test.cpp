@@ -33,6 +33,7 @@ struct Tiny {
 /// An outcome is the spins, and on which side of this each of the two log odds lies.
 constexpr double kDivide = -1;
 constexpr int kSides = 4;
+constexpr SpinField::Bounds kBounds{.least_coupling = 0};
 
 /// The integral of p^successes (1 - p)^failures over one side of the divide.
 double side_mass(double successes, double trials, double lowest, bool upper) {
@@ -53,9 +54,9 @@ std::vector<double> exact_joint(const Tiny& tiny) {
   for (unsigned state = 0; state < 1U << tiny.sites(); ++state) {
     for (int side = 0; side < kSides; ++side) {
       weights.push_back(side_mass(std::popcount(state ^ tiny.data), tiny.sites(),
-                                  SpinField::kLeastFlipLogOdds, (side & 1) != 0) *
+                                  kBounds.least_flip_log_odds, (side & 1) != 0) *
                         side_mass(tiny.broken_bonds(state) / 2.0, bonds / 2,
-                                  SpinField::kLeastBondLogOdds, (side & 2) != 0));
+                                  -4 * kBounds.greatest_coupling, (side & 2) != 0));
     }
   }
   return weights;
@@ -71,7 +72,7 @@ std::vector<double> sampled_joint(const Tiny& tiny) {
   for (int i = 0; i < tiny.sites(); ++i) data[word(i)] |= (tiny.data >> i & 1) << bit(i);
 
   const auto backend = fastest_backend();
-  SpinField field(*backend, grid, data, kReplicas);
+  SpinField field(*backend, grid, data, kReplicas, kBounds);
   std::vector<double> counts(std::size_t{kSides} << tiny.sites());
   for (std::uint32_t sweep = 0; sweep < 60; ++sweep) field.sweep({1, sweep}, {});
   const auto spins = field.spins();
@@ -125,7 +126,7 @@ TEST(SpinField, CountsFlipsAndBondsAcrossWordsAndTiles) {
     }
     // After a sweep, the second of two replicas still holds its statistics.
     const auto backend = fastest_backend();
-    SpinField field(*backend, grid, data, 2);
+    SpinField field(*backend, grid, data, 2, kBounds);
     field.sweep({1, 0}, {});
     std::vector<std::uint32_t> spins = field.spins();
     spins.erase(spins.begin(), spins.begin() + grid.size());

@@ -10,6 +10,7 @@ enum class Depth { uint8, uint16, float32 };
 
 /// The most pixels (width x height) that a picture may have.
 inline constexpr std::int64_t kMaxPixels = std::int64_t{1} << 28;
+inline constexpr int kMaxSide = 1 << 24;
 
 /// Grey or colour values in the file's own units, row by row with the channels interleaved.
 struct Picture {

@@ -1,5 +1,6 @@
 #include "tests/backends/cases/cases.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 
@@ -59,6 +60,14 @@ Case photo(int width, int height, int channels, int chains, std::optional<double
                    noisy_photo(width, height, channels), chains, options);
 }
 
+/// With a flat border and a far outlier.
+Picture with_held_values(Picture picture) {
+  picture.depth = Depth::float32;
+  std::fill_n(picture.values.begin(), 4 * picture.width, 16);
+  picture.values.back() = -1e9F;
+  return picture;
+}
+
 Case binary(int width, int height, int chains) {
   return denoising("binary", noisy_drawing(width, height), chains, {});
 }
@@ -89,7 +98,7 @@ Case spin_field(SpinGrid grid, int replicas) {
   return {named("spins", grid.width, grid.height, replicas), [=](const BackendChoice& choice) {
             constexpr auto kPlanes = static_cast<int>(std::bit_width(unsigned{kSweeps}));
             const auto backend = choice(0);
-            SpinField field(*backend, grid, noisy_spins(grid), replicas);
+            SpinField field(*backend, grid, noisy_spins(grid), replicas, {});
             const Buffer<std::uint32_t> counts(*backend, grid.size() * replicas * kPlanes);
             for (std::uint32_t sweep = 0; sweep < kSweeps; ++sweep) {
               field.sweep({kSeed, sweep}, {counts.data(), kPlanes});
@@ -115,6 +124,7 @@ std::vector<Case> all() {
       photo(13, 9, 3, 1),
       photo(7, 6, 3, 2, kSigma),
       photo(66, 34, 1, 1),
+      denoising("held_values", with_held_values(noisy_photo(45, 20)), 1, {}),
 
       // A cell is 4 pixels wide, and a tile 64 x 8 for labels or 64 x 32 for pixels. The outer 3
       // pixels are a frame that stays fixed, so 7 x 7 has one that moves.

@@ -59,7 +59,9 @@ PhotoField started_field(Backend& backend, const PhotoGrid& grid,
   }
   PhotoField field(backend, grid, settings);
   field.set_prior(PriorTables(Prior::builtin()));
-  field.start(pixels, data, std::vector(grid.planes, kSigma), photo.pixels() - photo.pixels() / 11);
+  field.start(
+      pixels, data,
+      std::vector(grid.planes, PhotoField::Noise{kSigma, photo.pixels() - photo.pixels() / 11}));
   return field;
 }
 

@@ -85,7 +85,7 @@ class Timings {
   void time_spin_kernel() {
     constexpr int kReplicas = 2;
     const SpinGrid grid{side_, side_};
-    SpinField field(*backend_, grid, cases::noisy_spins(grid), kReplicas);
+    SpinField field(*backend_, grid, cases::noisy_spins(grid), kReplicas, {});
     sweep_ = 0;
     const double sweep = best_nanoseconds([&](const Clock& clock) { field.sweep(clock, {}); });
     print_row(DrawSpins::kName, pixels() * kReplicas / sweep, "updates/ns, with the MH chains");
