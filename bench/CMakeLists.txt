@@ -1,3 +1,7 @@
+find_package(benchmark REQUIRED)
+add_executable(bench-lattice lattice.cpp plain_ising.cpp)
+target_link_libraries(bench-lattice PRIVATE heatbath::heatbath heatbath_internal benchmark::benchmark)
+
 if(HEATBATH_CLI)
   heatbath_find_opencv(core imgproc photo)
   add_executable(bench-denoise denoise.cpp denoise_cost.cpp denoise_pictures.cpp denoise_scores.cpp)

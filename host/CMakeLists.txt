@@ -13,10 +13,14 @@ add_library(heatbath STATIC
   denoise/held_values.cpp
   denoise/photo.cpp
   denoise/photo_survey.cpp
+  lattice/ising.cpp
+  lattice/thermodynamics.cpp
   learn/clique_statistics.cpp
   learn/crops.cpp
   learn/prior_optimizer.cpp
   learn/train.cpp
+  model/ising_field.cpp
+  model/lattice_shape.cpp
   model/photo_field.cpp
   model/picture.cpp
   model/prior_file.cpp
@@ -24,6 +28,7 @@ add_library(heatbath STATIC
   model/spin_field.cpp
   sampler/backend_choice.cpp
   sampler/run.cpp
+  stats/series.cpp
   version.cpp)
 add_library(heatbath::heatbath ALIAS heatbath)
 target_compile_features(heatbath PUBLIC cxx_std_20)

@@ -16,13 +16,16 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 set(HEATBATH_INSTRUCTION_SETS ${instruction_sets} PARENT_SCOPE)
 
+# The rules interleave independent chains of operations, which GCC would lay end to end.
+set(keep_order $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+
 foreach(set IN LISTS instruction_sets)
   # Linking heatbath_lanes_<set> compiles a target's code for those lanes. It is optimised in every
   # build type, so that no function of the standard library is emitted with these instructions.
   string(TOUPPER ${set} SET)
   add_library(heatbath_lanes_${set} INTERFACE)
   target_compile_definitions(heatbath_lanes_${set} INTERFACE HB_LANES=${set} HB_LANES_${SET})
-  target_compile_options(heatbath_lanes_${set} INTERFACE -O2 ${${set}_options})
+  target_compile_options(heatbath_lanes_${set} INTERFACE -O2 ${${set}_options} ${keep_order})
   target_link_libraries(heatbath_lanes_${set} INTERFACE heatbath_internal)
 
   add_library(heatbath_${set} OBJECT cpu/tile_workers.cpp)

@@ -47,8 +47,10 @@ class Buffer {
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(memory_->data()); }
   void write(std::span<const T> values) { memory_->write(std::as_bytes(values)); }
-  [[nodiscard]] std::vector<T> read() const {
-    std::vector<T> values(size_);
+  [[nodiscard]] std::vector<T> read() const { return read(size_); }
+  /// The first `count` elements.
+  [[nodiscard]] std::vector<T> read(std::size_t count) const {
+    std::vector<T> values(count);
     memory_->read(std::as_writable_bytes(std::span(values)));
     return values;
   }

@@ -17,7 +17,7 @@ MIX_LENGTH = 8
 
 INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@\S+ )?(\w+)([^;]*);")
 RESOURCES = re.compile(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)")
-JOB = re.compile(r"sweep_kernelINS_\d+(\w+?)EEE")
+JOB = re.compile(r"sweep_kernelINS_(?:12InDimensionsINS_)?\d+(\w+?)E(?:Li(\d)E)?EE")
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,7 @@ MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
     "DrawLabels": lambda code: describe_storing_loop(code, "a clique's label"),
     "DrawPixels": describe_pixel_loop,
     "DrawSpins": lambda code: describe_storing_loop(code, "32 spins"),
+    "DrawPlainLattice in 2D": lambda code: describe_storing_loop(code, "32 spins"),
 }
 
 
@@ -103,13 +104,17 @@ def parse_code(listing: str) -> Code:
     return Code([Instruction(int(at, 16), op, rest) for at, op, rest in found if op != "NOP"])
 
 
+def name_of(job: re.Match[str]) -> str:
+    return f"{job[1]} in {job[2]}D" if job[2] else job[1]
+
+
 def read_kernels(binary: str) -> list[Kernel]:
     """The instances of sweep_kernel, without Thrust's kernels."""
     functions = cuobjdump("--dump-sass", binary).split("Function : ")[1:]
     listings = dict(function.split(maxsplit=1) for function in functions)
     resources = RESOURCES.findall(cuobjdump("--dump-resource-usage", binary))
     return [
-        Kernel(job[1], int(registers), int(stack), int(shared), parse_code(listings[symbol]))
+        Kernel(name_of(job), int(registers), int(stack), int(shared), parse_code(listings[symbol]))
         for symbol, registers, stack, shared in resources
         if (job := JOB.search(symbol))
     ]

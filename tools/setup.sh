@@ -7,7 +7,8 @@ JOBS=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 # The CUDA Toolkit is on no list: it is used where it is found.
 LIBRARY_PACKAGES=(g++ cmake ninja-build libfmt-dev nlohmann-json3-dev)
 PROGRAM_PACKAGES=(libcli11-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libjpeg-dev libtiff-dev)
-TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev libboost-math-dev libopencv-photo-dev)
+TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev libboost-math-dev libopencv-photo-dev
+  libbenchmark-dev)
 LINT_PACKAGES=(git clang-format clang-tidy shellcheck python3-venv)
 QEMU_PACKAGES=()
 if [[ $HOSTTYPE == x86_64 ]]; then QEMU_PACKAGES=(qemu-user g++-aarch64-linux-gnu); fi

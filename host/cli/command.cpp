@@ -26,6 +26,20 @@ std::optional<Number> parse_all(const std::string& text) {
   return number;
 }
 
+/// Finite numbers between separators, or nothing if a part is not one.
+template <typename Number>
+std::optional<std::vector<Number>> parse_list(const std::string& text, const char* separators) {
+  std::vector<Number> numbers;
+  for (std::size_t first = 0; first <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, first), text.size());
+    const auto number = parse_all<Number>(CLI::detail::trim_copy(text.substr(first, end - first)));
+    if (!number || !std::isfinite(*number)) return std::nullopt;
+    numbers.push_back(*number);
+    first = end + 1;
+  }
+  return numbers;
+}
+
 int complain(const CLI::App& program, Status status, std::string message) {
   // A file's name may hold a line break.
   std::ranges::replace_if(
@@ -78,6 +92,34 @@ void Command::paths(const std::string& name, std::vector<std::filesystem::path>&
   };
   app_->add_option(name, store, help)->type_name("PATH")->expected(0, -1)->allow_extra_args();
 }
+
+void Command::number(const std::string& name, double& target, const std::string& help) {
+  option(name, "NUMBER", help, [&target](const std::string& text) {
+    const auto list = parse_list<double>(text, "");
+    if (!list) refuse(text, "a number");
+    target = list->front();
+  });
+}
+
+void Command::numbers(const std::string& name, std::vector<double>& target,
+                      const std::string& help) {
+  option(name, "NUMBER,...", help, [&target](const std::string& text) {
+    const auto list = parse_list<double>(text, ",");
+    if (!list) refuse(text, "a number, or numbers with commas between them");
+    target = *list;
+  });
+}
+
+void Command::shape(const std::string& name, std::vector<std::int64_t>& target,
+                    const std::string& help) {
+  option(name, "AxB", help, [&target](const std::string& text) {
+    const auto list = parse_list<std::int64_t>(text, "xX");
+    if (!list) refuse(text, "whole numbers with x between them, such as 64x64");
+    target = *list;
+  });
+}
+
+void Command::require(const std::string& name) { app_->get_option(name)->required(); }
 
 void Command::option(const std::string& name, const std::string& value_name,
                      const std::string& help, std::function<void(const std::string&)> store) {

@@ -59,6 +59,14 @@ class Command {
            [&target](const std::string& text) { target = parse_positive(text); });
   }
 
+  /// Any finite number, a list of them with commas, and lengths such as 64x64.
+  void number(const std::string& name, double& target, const std::string& help);
+  void numbers(const std::string& name, std::vector<double>& target, const std::string& help);
+  void shape(const std::string& name, std::vector<std::int64_t>& target, const std::string& help);
+
+  /// Makes an option that has been added a required one.
+  void require(const std::string& name);
+
   template <typename Value>
   void choice(const std::string& name, auto& target,
               const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
                                  "heatbath denoise noisy.png clean.png");
   program.version("heatbath " + std::string(heatbath::version()));
   heatbath::cli::add_denoise(program);
+  heatbath::cli::add_ising(program);
   heatbath::cli::add_train(program);
   return program.main(argc, argv);
 }

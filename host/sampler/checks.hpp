@@ -9,11 +9,15 @@
 
 namespace heatbath {
 
-/// Returns `value`, or throws an InputError that names it.
-inline int in_range(std::string_view name, int value, int lowest, int highest) {
-  if (value < lowest || value > highest) {
+inline void require_between(std::string_view name, double value, double lowest, double highest) {
+  if (std::isnan(value) || value < lowest || value > highest) {
     throw InputError(fmt::format("{} must be from {} to {}, not {}", name, lowest, highest, value));
   }
+}
+
+/// Returns `value`, or throws an InputError that names it.
+inline int in_range(std::string_view name, int value, int lowest, int highest) {
+  require_between(name, value, lowest, highest);
   return value;
 }
 

@@ -14,6 +14,9 @@ enum class Stream : std::uint8_t {
   training_start,
   training_crops,
   training_noise,
+  lattice,
+  lattice_start,
+  lattice_bonds,
 };
 
 /// Which sweep of which run a job belongs to. With a stream, a chain and a site it fixes the

@@ -5,47 +5,66 @@
 #include <array>
 #include <cstdint>
 
+#include "kernels/jobs/thresholds.hpp"
 #include "kernels/lanes/philox.hpp"
 
 namespace heatbath::HB_LANES {
 
-/// The probabilities of up to 16 classes as 32-bit fractions, spread out so that word [p][c] is
-/// all ones if bit p of class c, counted from the top, is set.
-struct Thresholds {
-  static constexpr int kPlanes = 32;
-  std::array<std::array<std::uint32_t, kMaxLanes>, kPlanes> planes;
+HB_INLINE Bits rotate_down(Bits x, int places) { return x >> places | x << (32 - places); }
 
-  /// Sets classes `first` onwards, one a lane.
-  HB_INLINE void set(int first, Float probability) {
-    const Int fraction = to_int(min(probability, 1.0F - 0x1p-24F) * 0x1p31F);
-    for (int plane = 0; plane < kPlanes; ++plane) {
-      store(&planes[plane][first], as_bits(as_int(as_bits(fraction) << 1 << plane) >> 31));
-    }
-  }
-};
-
-/// Sets each bit of `members[c]` with the probability of class c. A site's random number is
-/// compared with its threshold from the top bit down, and half of the ties end at each plane, so
-/// the sites of a word need about 7 planes where 32 random bits each would take 32.
-template <std::size_t Classes>
+/// Sets each bit of `members[c]` with the probability of class `Stride c`. A site's random number
+/// is compared with its threshold from the top bit down, and half of the ties end at each plane. No
+/// random bit serves two sites, yet 8 words nearly always do for 32 sites.
+template <int Stride = 1, std::size_t Classes>
 HB_INLINE Bits draw_bits(const std::array<Bits, Classes>& members, const Thresholds& thresholds,
                          const Random& random) {
   Bits below{};
+  const auto compare = [&](Bits& tied, Bits threshold, Bits word) {
+    below |= tied & threshold & ~word;
+    tied &= ~(threshold ^ word);
+  };
+  const auto four_planes = [&](int block) {
+    std::array<Bits, 4> planes{};
+    HB_UNROLL
+    for (std::size_t c = 0; c < Classes; ++c) {
+      const auto masks = splat_four(&thresholds.planes[Stride * c][4 * block]);
+      HB_UNROLL
+      for (int i = 0; i < 4; ++i) planes[i] |= members[c] & masks[i];
+    }
+    return planes;
+  };
+  const auto compare_four = [&](Bits& tied, int block, const RandomWords& words) {
+    const auto planes = four_planes(block);
+    HB_UNROLL
+    for (int i = 0; i < 4; ++i) compare(tied, planes[i], words[i]);
+  };
+
   Bits tied{};
   HB_UNROLL
   for (const Bits& member : members) tied |= member;
-  for (int block = 0; block < Thresholds::kPlanes / 4 && any(tied != 0); ++block) {
-    const RandomWords words = random(block);
-    HB_UNROLL
-    for (int i = 0; i < 4; ++i) {
-      Bits threshold{};
-      HB_UNROLL
-      for (std::size_t c = 0; c < Classes; ++c) {
-        threshold |= members[c] & thresholds.planes[4 * block + i][c];
-      }
-      below |= tied & threshold & ~words[i];
-      tied &= ~(threshold ^ words[i]);
-    }
+  const auto blocks = random.blocks<2>();
+  compare_four(tied, 0, blocks[0]);
+  const auto second_planes = four_planes(1);
+  HB_UNROLL
+  for (int i = 0; i < 3; ++i) compare(tied, second_planes[i], blocks[1][i]);
+
+  // One site in 128 is left to read the eighth word, so most of its bits are spare. A site takes
+  // the four above its own for planes 8 to 11, unless another of those left has one of them.
+  const Bits spare = blocks[1][3];
+  const Bits pairs = tied | rotate_down(tied, 1);
+  const Bits has_rival = rotate_down(pairs, 1) | rotate_down(pairs, 3);
+  compare(tied, second_planes[3], spare);
+  Bits crowded = tied & has_rival;
+  tied ^= crowded;
+  compare_four(
+      tied, 2,
+      {rotate_down(spare, 1), rotate_down(spare, 2), rotate_down(spare, 3), rotate_down(spare, 4)});
+
+  HB_KEEP_ROLLED
+  for (int block = 2; block < Thresholds::kPlanes / 4 && any((tied | crowded) != 0); ++block) {
+    compare_four(crowded, block, random(block));
+    crowded |= tied;  // From plane 12 on, all go on together.
+    tied = Bits{};
   }
   return below;
 }

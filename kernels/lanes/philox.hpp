@@ -14,25 +14,38 @@ namespace heatbath::HB_LANES {
 
 using RandomWords = std::array<Bits, 4>;
 
-/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011), equal to cuRAND's on every back end.
-HB_INLINE RandomWords philox(RandomWords counter, std::uint64_t key) {
+/// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011), equal to cuRAND's on every back end. A
+/// round waits for the one before, so several counters at once take little longer than one.
+template <std::size_t N>
+HB_INLINE std::array<RandomWords, N> philox(std::array<RandomWords, N> counters,
+                                            std::uint64_t key) {
   auto key0 = static_cast<std::uint32_t>(key);
   auto key1 = static_cast<std::uint32_t>(key >> 32);
 #ifdef __CUDACC__
-  const uint4 words =
-      curand_Philox4x32_10({counter[0], counter[1], counter[2], counter[3]}, {key0, key1});
-  return {words.x, words.y, words.z, words.w};
+  HB_UNROLL
+  for (RandomWords& counter : counters) {
+    const uint4 words =
+        curand_Philox4x32_10({counter[0], counter[1], counter[2], counter[3]}, {key0, key1});
+    counter = {words.x, words.y, words.z, words.w};
+  }
 #else
   HB_UNROLL
   for (int round = 0; round < 10; ++round) {
-    const auto [low0, high0] = multiply_wide(counter[0], 0xD2511F53);
-    const auto [low2, high2] = multiply_wide(counter[2], 0xCD9E8D57);
-    counter = {high2 ^ counter[1] ^ key0, low2, high0 ^ counter[3] ^ key1, low0};
+    HB_UNROLL
+    for (RandomWords& counter : counters) {
+      const auto [low0, high0] = multiply_wide(counter[0], 0xD2511F53);
+      const auto [low2, high2] = multiply_wide(counter[2], 0xCD9E8D57);
+      counter = {high2 ^ counter[1] ^ key0, low2, high0 ^ counter[3] ^ key1, low0};
+    }
     key0 += 0x9E3779B9;
     key1 += 0xBB67AE85;
   }
-  return counter;
 #endif
+  return counters;
+}
+
+HB_INLINE RandomWords philox(RandomWords counter, std::uint64_t key) {
+  return philox(std::array<RandomWords, 1>{counter}, key)[0];
 }
 
 /// The random numbers of consecutive sites, one a lane, in one sweep of one chain.
@@ -49,11 +62,23 @@ class Random {
 
   /// Block `draw` of the 65,536 that a site has.
   HB_INLINE RandomWords operator()(std::uint32_t draw = 0) const {
-    return philox({site_, splat<Bits>(place_ | draw), splat<Bits>(sweep_), splat<Bits>(chain_)},
-                  seed_);
+    return philox(counter(draw), seed_);
+  }
+
+  /// The first N blocks.
+  template <std::size_t N>
+  [[nodiscard]] HB_INLINE std::array<RandomWords, N> blocks() const {
+    std::array<RandomWords, N> counters;
+    HB_UNROLL
+    for (std::uint32_t draw = 0; draw < N; ++draw) counters[draw] = counter(draw);
+    return philox(counters, seed_);
   }
 
  private:
+  [[nodiscard]] HB_INLINE RandomWords counter(std::uint32_t draw) const {
+    return {site_, splat<Bits>(place_ | draw), splat<Bits>(sweep_), splat<Bits>(chain_)};
+  }
+
   std::uint64_t seed_;
   Bits site_;
   std::uint32_t place_;

@@ -35,10 +35,15 @@ HB_INLINE void work(const DrawSpins& job, int tile, const Team& team) {
   // A neighbour casts two votes for a flip if it differs from the site's datum, none if it agrees,
   // and one if it lies off the edge. With v votes the log odds are logit(flip rate) + 2 J (v - 4).
   auto& thresholds = team.template scratch<Thresholds>();
-  team.for_each(kMaxLanes, [&](int votes) {
+  constexpr int kClasses = 9;
+  team.for_each(kClasses * Thresholds::kPlanes, [&](int i) {
+    const int votes = i / Thresholds::kPlanes;
+    const std::uint32_t plane = i % Thresholds::kPlanes;
     const float twice_coupling = -0.5F * parameters[DrawSpins::kBonds].value;
-    thresholds.set(votes, logistic(fma(to_float(count_from(votes - 4)), twice_coupling,
-                                       parameters[DrawSpins::kFlips].value)));
+    const Float chance = logistic(
+        fma(static_cast<float>(votes - 4), twice_coupling, parameters[DrawSpins::kFlips].value));
+    const Bits fraction = as_bits(to_int(min(chance, 1.0F - 0x1p-24F) * 0x1p31F)) << 1;
+    store(&thresholds.planes[votes][plane], Thresholds::plane_of(fraction, count_from(plane)));
   });
   team.sync();
 

@@ -11,6 +11,7 @@
 //   kHasRoom            whether scratch may be some hundreds of KiB, and not only some tens
 
 #include "kernels/updates/clique_labels.hpp"
+#include "kernels/updates/lattice.hpp"
 #include "kernels/updates/metropolis.hpp"
 #include "kernels/updates/photo_start.hpp"
 #include "kernels/updates/pixels.hpp"

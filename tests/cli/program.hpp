@@ -19,8 +19,7 @@ struct Outcome {
   [[nodiscard]] nlohmann::json json() const { return nlohmann::json::parse(out); }
 };
 
-/// The real program, started from a shell in the current folder with any GPU hidden. It
-/// defaults to one thread, since tests run side by side.
+/// The real program, started from a shell in the current folder with any GPU hidden.
 class Process {
  public:
   /// `prelude` is shell code to run first.

@@ -3,8 +3,10 @@ find_package(Boost REQUIRED)
 add_executable(engine-tests
   denoise_binary_test.cpp
   denoise_photo_test.cpp
+  ising_test.cpp
   label_test.cpp
   lanes_test.cpp
+  lattice_test.cpp
   parameter_test.cpp
   pixel_test.cpp
   prior_test.cpp

@@ -116,8 +116,11 @@ TEST(Distributions, SliceStepsReachTheTruncatedNormal) {
 TEST(BitPlanes, EachClassGetsItsProbabilityAndSitesAreIndependent) {
   const std::array<float, 4> probabilities = {0, 0.003F, 0.3F, 0.9F};
   const std::array<std::uint32_t, 4> members = {0x0000000F, 0x00000FF0, 0x000FF000, 0x0FF00000};
-  scalar::Thresholds thresholds{};
-  for (int c = 0; c < 4; ++c) thresholds.set(c, probabilities[c]);
+  Thresholds thresholds{};
+  for (std::uint32_t i = 0; i < 4 * 32; ++i) {
+    const auto fraction = static_cast<std::uint32_t>(probabilities[i / 32] * 0x1p32);
+    thresholds.planes[i / 32][i % 32] = Thresholds::plane_of(fraction, i % 32);
+  }
 
   std::vector<std::vector<double>> patterns(4, std::vector<double>(256));
   for (int site = 0; site < 200000; ++site) {
@@ -133,6 +136,28 @@ TEST(BitPlanes, EachClassGetsItsProbabilityAndSitesAreIndependent) {
           std::pow(probabilities[c] / (1 - probabilities[c]), std::popcount(pattern));
     }
     EXPECT_GT(chi_square_p(patterns[c], weights), kSignificance) << c;
+  }
+}
+
+// A probability below 2^-7 is settled wholly by the planes that borrow spare bits, or after them.
+TEST(BitPlanes, RareOutcomesAreRightAndIndependentOfNearbySites) {
+  constexpr std::uint32_t kFraction = 0x01D58000;
+  constexpr double kChance = kFraction * 0x1p-32;
+  constexpr int kWords = 3'000'000;
+  Thresholds thresholds{};
+  for (std::uint32_t plane = 0; plane < 32; ++plane) {
+    thresholds.planes[0][plane] = Thresholds::plane_of(kFraction, plane);
+  }
+  std::array<double, 6> together{};  // At each distance; 0 counts single sites.
+  for (int word = 0; word < kWords; ++word) {
+    const std::uint32_t bits = scalar::draw_bits(std::array{~0U}, thresholds,
+                                                 scalar::Random({7, 0}, Stream::spins, 0, word));
+    for (int distance = 0; distance < 6; ++distance)
+      together[distance] += std::popcount(bits & std::rotr(bits, distance));
+  }
+  for (int distance = 0; distance < 6; ++distance) {
+    const double expected = 32.0 * kWords * kChance * (distance == 0 ? 1 : kChance);
+    EXPECT_NEAR(together[distance], expected, 4 * std::sqrt(expected)) << distance;
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include "heatbath/denoise.hpp"
 #include "heatbath/error.hpp"
+#include "heatbath/estimate.hpp"
+#include "heatbath/ising.hpp"
 #include "heatbath/picture.hpp"
 #include "heatbath/prior.hpp"
 #include "heatbath/run.hpp"
