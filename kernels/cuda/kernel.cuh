@@ -45,10 +45,16 @@ class BlockTeam {
   }
 };
 
+/// How many blocks must fit a multiprocessor, which caps a thread's registers: at 128 for four.
+template <class AnyJob>
+inline constexpr int kResidentBlocks = 4;
+template <>
+inline constexpr int kResidentBlocks<InDimensions<DrawLattice, 3>> = 3;
+
 /// A block works one tile. The Metropolis-Hastings chains have the first blocks, and so warps of
 /// their own, which start at once and run while the other warps sweep.
 template <class AnyJob>
-__global__ void __launch_bounds__(kBlockThreads, 4)
+__global__ void __launch_bounds__(kBlockThreads, kResidentBlocks<AnyJob>)
     sweep_kernel(const __grid_constant__ AnyJob job,
                  const __grid_constant__ ParameterChains riders) {
   const auto block = static_cast<int>(blockIdx.x);

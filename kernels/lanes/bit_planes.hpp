@@ -44,6 +44,9 @@ HB_INLINE Bits draw_bits(const std::array<Bits, Classes>& members, const Thresho
   for (const Bits& member : members) tied |= member;
   const auto blocks = random.blocks<2>();
   compare_four(tied, 0, blocks[0]);
+  // These exits save little work, but keep a GPU from loading every plane into registers at once.
+  constexpr bool kIsWide = Classes > 5;
+  if (kIsWide && !any(tied != 0)) return below;
   const auto second_planes = four_planes(1);
   HB_UNROLL
   for (int i = 0; i < 3; ++i) compare(tied, second_planes[i], blocks[1][i]);
@@ -54,6 +57,7 @@ HB_INLINE Bits draw_bits(const std::array<Bits, Classes>& members, const Thresho
   const Bits pairs = tied | rotate_down(tied, 1);
   const Bits has_rival = rotate_down(pairs, 1) | rotate_down(pairs, 3);
   compare(tied, second_planes[3], spare);
+  if (kIsWide && !any(tied != 0)) return below;
   Bits crowded = tied & has_rival;
   tied ^= crowded;
   compare_four(

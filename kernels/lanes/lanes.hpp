@@ -27,18 +27,6 @@ HB_INLINE Lanes splat(Value value) {
   return value - Lanes{};
 }
 
-/// Keeps nvcc from lifting loads from a table in global memory out of a loop, and into more
-/// registers than it has.
-template <class Table>
-HB_INLINE const Table& loaded_here(const Table& table) {
-  const Table* pointer = &table;
-#ifdef __CUDA_ARCH__
-  asm volatile("" : "+l"(pointer));
-  __builtin_assume(__isGlobal(pointer));
-#endif
-  return *pointer;
-}
-
 /// Four words from a 16-byte boundary, each in every lane.
 HB_INLINE std::array<Bits, 4> splat_four(const std::uint32_t* words) {
 #ifdef __CUDA_ARCH__

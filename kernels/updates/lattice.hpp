@@ -75,8 +75,7 @@ HB_INLINE void draw_segment(const DrawLattice& job, int lattice, unsigned segmen
       });
     }
     const Random random(job.clock, job.stream, lattice, first_site + (i - row.first()));
-    const Bits drawn = draw_spins(split_by_count(pulls, sites), odd, has_field,
-                                  IsPlain ? bath : loaded_here(bath), random);
+    const Bits drawn = draw_spins(split_by_count(pulls, sites), odd, has_field, bath, random);
 
     // Across a seam of z, another tile may read this word meanwhile, but only a bit that stays.
     std::uint32_t* word = spins + row.word(place);
