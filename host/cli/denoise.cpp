@@ -12,6 +12,7 @@
 #include "cli/run_options.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/image.hpp"
+#include "heatbath/npy.hpp"
 
 namespace heatbath::cli {
 namespace {

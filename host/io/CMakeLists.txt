@@ -15,7 +15,8 @@ find_package(JPEG REQUIRED)
 find_package(TIFF REQUIRED COMPONENTS CXX)
 
 add_library(heatbath_image STATIC
-  decode.cpp encode.cpp files.cpp header.cpp jpeg.cpp matrix.cpp npy.cpp tiff.cpp)
+  decode.cpp encode.cpp files.cpp header.cpp jpeg.cpp matrix.cpp npy_decode.cpp npy_encode.cpp
+  npy_header.cpp tiff.cpp)
 add_library(heatbath::image ALIAS heatbath_image)
 target_link_libraries(heatbath_image
   PUBLIC heatbath::heatbath

@@ -112,6 +112,11 @@ std::string extension_of(const fs::path& path) {
 std::string read_file(const fs::path& path) {
   const File file(std::fopen(path.c_str(), "rb"));
   std::string bytes;
+  // A pipe has no size, so the size is only a hint.
+  if (struct stat status{};
+      file && fstat(fileno(file.get()), &status) == 0 && S_ISREG(status.st_mode)) {
+    bytes.reserve(status.st_size);
+  }
   std::array<char, 1 << 16> block{};
   while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "heatbath/heatbath.hpp"
+#include "heatbath/npy.hpp"
 #include "program.hpp"
 
 namespace heatbath::test {

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "heatbath/npy.hpp"
 #include "scratch.hpp"
 
 namespace heatbath::test {

@@ -2,7 +2,6 @@
 
 // Picture files: the target heatbath::image. docs/cli.md lists the formats.
 
-#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -39,12 +38,6 @@ void check_image_format(const std::filesystem::path& path, const Picture& pictur
 
 /// Encodes in the format that the extension of `path` names, without touching the file.
 EncodedImage encode_image(const std::filesystem::path& path, const Image& image);
-
-/// A NumPy file of float32, shaped (height, width) or (height, width, 3).
-std::string encode_npy(const Picture& picture);
-
-/// A NumPy file of int8, from values in row-major order.
-std::string encode_npy(std::span<const std::int8_t> values, std::span<const std::int64_t> shape);
 
 /// Encodes and writes one file, and returns the notes.
 std::vector<std::string> write_image(const std::filesystem::path& path, const Image& image);

@@ -1,0 +1,54 @@
+#pragma once
+
+// NumPy's .npy files: part of the target heatbath::image.
+
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "heatbath/array.hpp"
+#include "heatbath/picture.hpp"
+
+namespace heatbath {
+
+/// What a NumPy file holds, in the file's own order.
+struct NpyArray {
+  /// Floats if a float holds every value of the file's type, and otherwise the nearest doubles.
+  std::variant<std::vector<float>, std::vector<double>> values;
+  std::vector<std::int64_t> shape;  ///< Empty for a single number.
+  bool column_major = false;
+
+  [[nodiscard]] ArrayView view() const;
+};
+
+/// Decodes versions 1 to 3 of the format. Throws InputError unless the bytes are one whole array
+/// of floats, integers or booleans.
+///
+/// A file does not say how its long doubles are laid out, so they are read only on x86, as x86's.
+NpyArray decode_npy(std::string_view bytes);
+
+/// Reads and decodes a file. An InputError names it.
+NpyArray read_npy(const std::filesystem::path& path);
+
+template <class T>
+concept NpyElement = std::same_as<T, std::int8_t> || std::same_as<T, std::uint8_t> ||
+    std::same_as<T, std::int32_t> || std::same_as<T, float> || std::same_as<T, double>;
+
+/// A NumPy file, from values in row-major order. Throws InputError unless they fill the shape.
+template <NpyElement T>
+std::string encode_npy(std::span<const T> values, std::span<const std::int64_t> shape);
+
+template <NpyElement T>
+std::string encode_npy(const std::vector<T>& values, std::span<const std::int64_t> shape) {
+  return encode_npy(std::span(values), shape);
+}
+
+/// A NumPy file of float32, shaped (height, width) or (height, width, 3).
+std::string encode_npy(const Picture& picture);
+
+}  // namespace heatbath
