@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cli/page.hpp"
+
+namespace heatbath::cli {
+
+std::string picture_figure(std::string_view png_bytes, std::string_view caption);
+
+std::string plot_figure(const Plot& plot);
+
+}  // namespace heatbath::cli
