@@ -17,7 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # No contraction: a * b + c rounds twice and fma(a, b, c) once on every back end, so all agree.
-set(cxx_options -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno
+set(cxx_options -Wall -Wextra -Wno-missing-field-initializers -Wshadow -ffp-contract=off -fno-math-errno
     $<$<BOOL:${HEATBATH_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
 

@@ -8,18 +8,31 @@ file(CONFIGURE OUTPUT builtin_prior.inc CONTENT "R\"json(@prior_text@)json\"\n" 
 add_library(heatbath STATIC
   ${HEATBATH_BACKEND_OBJECTS}
   denoise/binary.cpp
-  denoise/binary_survey.cpp
   denoise/denoise.cpp
+  denoise/flip_survey.cpp
   denoise/held_values.cpp
+  denoise/labels.cpp
   denoise/photo.cpp
   denoise/photo_survey.cpp
+  lattice/annealing.cpp
   lattice/ising.cpp
+  lattice/lattice_run.cpp
+  lattice/marginals.cpp
+  lattice/measurements.cpp
+  lattice/potts.cpp
   lattice/thermodynamics.cpp
   learn/clique_statistics.cpp
   learn/crops.cpp
   learn/prior_optimizer.cpp
   learn/train.cpp
+  model/cluster_field.cpp
+  model/ising_bonds.cpp
   model/ising_field.cpp
+  model/label_field.cpp
+  model/label_model.cpp
+  model/lattice_field.cpp
+  model/lattice_fold.cpp
+  model/lattice_layout.cpp
   model/lattice_shape.cpp
   model/photo_field.cpp
   model/picture.cpp
@@ -29,6 +42,7 @@ add_library(heatbath STATIC
   sampler/backend_choice.cpp
   sampler/run.cpp
   stats/series.cpp
+  stats/series_recorder.cpp
   version.cpp)
 add_library(heatbath::heatbath ALIAS heatbath)
 target_compile_features(heatbath PUBLIC cxx_std_20)

@@ -17,7 +17,7 @@ class Memory {
   [[nodiscard]] virtual std::byte* data() = 0;
   virtual void write(std::span<const std::byte> from) = 0;
   /// Waits for the launches so far.
-  virtual void read(std::span<std::byte> to) const = 0;
+  virtual void read(std::size_t offset, std::span<std::byte> to) const = 0;
 };
 
 /// Somewhere to run jobs. Launches take effect in order, and every back end gives the same bytes.
@@ -26,6 +26,10 @@ class Backend {
   virtual ~Backend() = default;
   [[nodiscard]] virtual std::string device() const = 0;
   [[nodiscard]] virtual std::string hardware() const = 0;
+
+  /// About how many tiles keep it busy.
+  [[nodiscard]] virtual int tiles_to_fill() const = 0;
+
   [[nodiscard]] virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
 
   /// Works every tile of `job` and, at the same time, of `riders`.
@@ -47,11 +51,10 @@ class Buffer {
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(memory_->data()); }
   void write(std::span<const T> values) { memory_->write(std::as_bytes(values)); }
-  [[nodiscard]] std::vector<T> read() const { return read(size_); }
-  /// The first `count` elements.
-  [[nodiscard]] std::vector<T> read(std::size_t count) const {
+  [[nodiscard]] std::vector<T> read() const { return read(0, size_); }
+  [[nodiscard]] std::vector<T> read(std::size_t first, std::size_t count) const {
     std::vector<T> values(count);
-    memory_->read(std::as_writable_bytes(std::span(values)));
+    memory_->read(first * sizeof(T), std::as_writable_bytes(std::span(values)));
     return values;
   }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <limits>
+
 // Everything that the back ends share is inlined, so that no copy compiled for one instruction
 // set can be linked into code for another.
 #ifdef __CUDACC__
@@ -24,6 +27,11 @@ namespace heatbath {
 
 /// The most lanes of any back end. Loops over lanes run a multiple of it.
 inline constexpr int kMaxLanes = 16;
+
+/// A byte times this is that byte four times over.
+inline constexpr std::uint32_t kEachByte = 0x01010101;
+
+inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 template <class Integer>
 HB_SHARED_INLINE constexpr Integer ceil_div(Integer count, int divisor) {

@@ -17,7 +17,7 @@ MIX_LENGTH = 8
 
 INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@\S+ )?(\w+)([^;]*);")
 RESOURCES = re.compile(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)")
-JOB = re.compile(r"sweep_kernelINS_(?:12InDimensionsINS_)?\d+(\w+?)E(?:Li(\d)E)?EE")
+JOB = re.compile(r"sweep_kernelINS_\d+(\w+?)(?:ILi(\d)EE)?EEEv")
 
 
 @dataclass(frozen=True)
@@ -68,12 +68,17 @@ class Kernel:
     code: Code
 
 
-def describe_storing_loop(code: Code, unit: str) -> list[str]:
-    """For a kernel whose thread works one `unit` in each turn of its longest loop that stores."""
-    loop = code.loops_with("STG")[0]
+def describe_storing_loop(code: Code, unit: str, rank: int = 0) -> list[str]:
+    """For a kernel whose thread works one `unit` in each turn of a loop that stores."""
+    loop = code.loops_with("STG")[rank]
     lines = [f"{len(loop)} for {unit}: {loop.mix()}"]
     lines += [f"  of them {len(inner)} in a loop, counted once" for inner in loop.loops()]
     return lines
+
+
+def describe_ising_loops(code: Code) -> list[str]:
+    plain = describe_storing_loop(code, "32 spins of a plain strip", rank=1)
+    return plain + describe_storing_loop(code, "32 spins of any other, in all of its forms")
 
 
 def describe_pixel_loop(code: Code) -> list[str]:
@@ -90,7 +95,10 @@ MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
     "DrawLabels": lambda code: describe_storing_loop(code, "a clique's label"),
     "DrawPixels": describe_pixel_loop,
     "DrawSpins": lambda code: describe_storing_loop(code, "32 spins"),
-    "DrawPlainLattice in 2D": lambda code: describe_storing_loop(code, "32 spins"),
+    "DrawIsing<4>": describe_ising_loops,
+    "DrawIsing<6>": describe_ising_loops,
+    "DrawPotts": lambda code: describe_storing_loop(code, "4 sites, in both of its forms"),
+    "DrawByCost": lambda code: describe_storing_loop(code, "4 sites, in all of its forms"),
 }
 
 
@@ -105,7 +113,7 @@ def parse_code(listing: str) -> Code:
 
 
 def name_of(job: re.Match[str]) -> str:
-    return f"{job[1]} in {job[2]}D" if job[2] else job[1]
+    return f"{job[1]}<{job[2]}>" if job[2] else job[1]
 
 
 def read_kernels(binary: str) -> list[Kernel]:

@@ -9,6 +9,8 @@ target_link_libraries(heatbath_console
   PUBLIC heatbath::heatbath fmt::fmt-header-only nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11)
 
-add_executable(heatbath_cli main.cpp denoise.cpp ising.cpp paths.cpp reference.cpp train.cpp)
+add_executable(heatbath_cli
+  main.cpp denoise.cpp ising.cpp lattice_options.cpp lattice_report.cpp paths.cpp potts.cpp
+  reference.cpp train.cpp)
 set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
 target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)

@@ -64,6 +64,12 @@ class Command {
   void numbers(const std::string& name, std::vector<double>& target, const std::string& help);
   void shape(const std::string& name, std::vector<std::int64_t>& target, const std::string& help);
 
+  /// Any other option. An InputError from `store` is put after the option's name.
+  void option(const std::string& name, const std::string& value_name, const std::string& help,
+              std::function<void(const std::string&)> store);
+
+  static double parse_positive(const std::string& text);
+
   /// Makes an option that has been added a required one.
   void require(const std::string& name);
 
@@ -92,13 +98,9 @@ class Command {
  private:
   Command(std::shared_ptr<CLI::App> app, std::shared_ptr<Status> status);
 
-  void option(const std::string& name, const std::string& value_name, const std::string& help,
-              std::function<void(const std::string&)> store);
-
   static std::filesystem::path parse_path(const std::string& text);
   static std::uint64_t parse_whole(const std::string& text, std::uint64_t least,
                                    std::uint64_t most);
-  static double parse_positive(const std::string& text);
   [[noreturn]] static void refuse(const std::string& text, const std::string& expected);
 
   std::shared_ptr<CLI::App> app_;

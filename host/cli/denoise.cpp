@@ -19,6 +19,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using NamedModel = std::pair<std::string, DenoiseModel>;
+const std::vector<NamedModel> kModels{{"auto", DenoiseModel::automatic},
+                                      {"photo", DenoiseModel::photo},
+                                      {"binary", DenoiseModel::binary},
+                                      {"labels", DenoiseModel::labels}};
+
 struct Arguments {
   fs::path input;
   fs::path output;
@@ -30,21 +36,14 @@ struct Arguments {
 };
 
 void check_outputs(const Arguments& arguments, const Picture& noisy) {
-  const NamedPath input{"the input", arguments.input};
-  const NamedPath output{"the output", arguments.output};
-  const NamedPath reference{"--reference", arguments.reference};
-  const NamedPath prior{"--prior", arguments.prior};
-  check_output(output, {reference, prior});
-  check_output({"--uncertainty", arguments.uncertainty}, {input, output, reference, prior});
-
+  std::vector<NamedPath> paths{{"--reference", arguments.reference}, {"--prior", arguments.prior}};
+  check_output({"the output", arguments.output}, {}, paths);
   check_image_format(arguments.output, noisy);
-  if (!arguments.uncertainty) return;
-  const std::string extension = extension_of(*arguments.uncertainty);
-  if (extension == ".png") {
+
+  paths.push_back({"the input", arguments.input});
+  check_output({"--uncertainty", arguments.uncertainty}, {".npy", ".tif", ".tiff", ".png"}, paths);
+  if (arguments.uncertainty && extension_of(*arguments.uncertainty) == ".png") {
     check_image_format(*arguments.uncertainty, noisy);
-  } else if (extension != ".npy" && extension != ".tif" && extension != ".tiff") {
-    throw InputError(fmt::format("--uncertainty must end in .npy, .tif or .png, not '{}'",
-                                 arguments.uncertainty->string()));
   }
 }
 
@@ -58,7 +57,7 @@ Prior read_prior(const fs::path& path) {
 }
 
 void add_findings(Report& report, const Denoised& result, bool sigma_given) {
-  const char* model = result.model == DenoiseModel::binary ? "binary" : "photo";
+  const std::string model = std::ranges::find(kModels, result.model, &NamedModel::second)->first;
   report["model"] = model;
   report["width"] = result.mean.width;
   report["height"] = result.mean.height;
@@ -163,11 +162,8 @@ void add_denoise(Command& program) {
   command.path("OUT", arguments->output, "The result, in the format that its extension names");
   command.positive("--sigma", options.sigma,
                    "The noise level in the file's units (default: inferred)");
-  command.choice<DenoiseModel>("--model", options.model,
-                               {{"auto", DenoiseModel::automatic},
-                                {"photo", DenoiseModel::photo},
-                                {"binary", DenoiseModel::binary}},
-                               "Gaussian noise on a photo, or flipped pixels in two colours");
+  command.choice("--model", options.model, kModels,
+                 "Gaussian noise on a photo, or flipped pixels in two colours or in a label map");
   command.path("--uncertainty", arguments->uncertainty,
                "Each pixel's uncertainty: floats (.npy, .tif) or a picture (.png)");
   command.path("--reference", arguments->reference, "The clean picture, to report PSNR against");

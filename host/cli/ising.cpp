@@ -1,18 +1,10 @@
 #include "heatbath/ising.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <array>
 
 #include "cli/commands.hpp"
-#include "cli/estimates.hpp"
-#include "cli/paths.hpp"
+#include "cli/lattice_report.hpp"
 #include "cli/progress.hpp"
-#include "cli/run_options.hpp"
-#include "heatbath/error.hpp"
-#include "heatbath/image.hpp"
 #include "heatbath/npy.hpp"
 
 namespace heatbath::cli {
@@ -20,84 +12,37 @@ namespace {
 
 struct Arguments {
   IsingOptions options;
-  std::optional<std::filesystem::path> state;
-  bool json = false;
+  std::optional<std::filesystem::path> couplings;
+  LatticeOutputs outputs;
 };
 
-struct Quantity {
-  const char* field;
-  const char* label;
-  Estimate IsingEstimates::*estimate;
-};
-
-constexpr std::array<Quantity, 5> kQuantities{{
-    {"energy", "energy", &IsingEstimates::energy},
-    {"abs_magnetization", "|m|", &IsingEstimates::abs_magnetization},
-    {"specific_heat", "heat", &IsingEstimates::specific_heat},
-    {"susceptibility", "chi", &IsingEstimates::susceptibility},
-    {"binder", "Binder", &IsingEstimates::binder},
-}};
-
-/// Adds one temperature's lines to the summary, and returns its JSON.
-Json add_estimates(Report& report, const IsingEstimates& estimates) {
-  Json fields{{"beta", estimates.beta}};
-  report.line("beta", fmt::format("{}", estimates.beta));
-  for (const Quantity& quantity : kQuantities) {
-    const Estimate& estimate = estimates.*quantity.estimate;
-    fields[quantity.field] = json_of(estimate);
-    report.line(fmt::format("  {}", quantity.label),
-                fmt::format("{:<28} ESS {:<8.0f} R-hat {:.3f}", text_of(estimate), estimate.ess,
-                            estimate.rhat));
-  }
-  fields["converged"] = estimates.converged;
-  return fields;
+std::string encode_spins(const std::filesystem::path& path, const std::vector<std::int8_t>& spins,
+                         std::span<const std::int64_t> shape) {
+  if (extension_of(path) == ".npy") return encode_npy(spins, shape);
+  std::vector<float> levels(spins.size());
+  std::ranges::transform(spins, levels.begin(), [](int spin) { return spin > 0 ? 255 : 0; });
+  return encode_grey(std::move(levels), shape);
 }
 
 Status run(Arguments& arguments) {
   IsingOptions& options = arguments.options;
-  options.keep_state = arguments.state.has_value();
-  defer_interrupts();
-  check_output({"--state", arguments.state}, {});
-  if (arguments.state && extension_of(*arguments.state) != ".npy") {
-    throw InputError(fmt::format("--state must end in .npy, not '{}'", arguments.state->string()));
+  NpyArray couplings;
+  if (arguments.couplings) {
+    couplings = read_npy(*arguments.couplings);
+    options.couplings = couplings.view();
   }
+  defer_interrupts();
+  std::vector<NamedPath> paths{{"--couplings", arguments.couplings}};
+  prepare_outputs(arguments.outputs, options, paths);
   const IsingResult result =
       with_progress("sampling", options, [](const auto& with_bar) { return ising(with_bar); });
 
-  Report report;
-  report["shape"] = options.shape;
-  Json scan = Json::array();
-  std::vector<double> unsupported;
-  for (const IsingEstimates& estimates : result.estimates) {
-    scan.push_back(add_estimates(report, estimates));
-    if (!estimates.converged) unsupported.push_back(estimates.beta);
+  LatticeReport report("Ising lattice", options.shape, arguments.outputs);
+  report.add_sampling(result, 2);
+  if (const auto& path = arguments.outputs.state) {
+    report.add_file("state", *path, encode_spins(*path, result.state, options.shape));
   }
-  if (scan.size() == 1) {
-    for (const auto& field : scan.front().items()) report[field.key().c_str()] = field.value();
-  } else {
-    report["scan"] = scan;
-  }
-  report["converged"] = unsupported.empty();
-  report["chains"] = result.run.chains;
-  report["warmup"] = result.run.warmup;
-  report["sweeps"] = result.run.sweeps;
-  report["updates_per_ns"] = result.updates_per_ns;
-  report.line("sampling", fmt::format("{} x {} sweeps after {} of warm-up, at {:.3g} updates/ns",
-                                      result.run.chains, result.run.sweeps, result.run.warmup,
-                                      result.updates_per_ns));
-  report.add_run(result.run);
-  if (arguments.state) {
-    write_files(
-        std::array{FileContents{*arguments.state, encode_npy(result.state, options.shape)}});
-    report["state"] = arguments.state->string();
-    report.line("state", arguments.state->string());
-  }
-  report.print(arguments.json);
-  if (unsupported.empty()) return Status::done;
-  warn(fmt::format(
-      "the chains have not settled at beta {}; run again with more --warmup and --sweeps",
-      fmt::join(unsupported, ", ")));
-  return Status::not_converged;
+  return report.finish(result.run);
 }
 
 }  // namespace
@@ -108,24 +53,18 @@ void add_ising(Command& program) {
   const auto arguments = std::make_shared<Arguments>();
   IsingOptions& options = arguments->options;
   command.shape("--shape", options.shape, "The length of each axis");
-  command.numbers("--beta", options.betas, "The inverse temperature, or a list of them to scan");
   command.require("--shape");
-  command.require("--beta");
   command.number("--field", options.field, "The external field h (default: 0)");
-  command.choice<Boundary>("--boundary", options.boundary,
-                           {{"periodic", Boundary::periodic}, {"open", Boundary::open}},
-                           "Default: periodic");
-  command.choice<Couplings>("--couplings", options.couplings,
-                            {{"ferromagnet", Couplings::ferromagnet}, {"glass", Couplings::glass}},
-                            "J = 1 (the default), or +1 and -1 at random");
-  command.choice<Start>("--start", options.start,
-                        {{"random", Start::random}, {"ordered", Start::ordered}},
-                        "Default: ordered, or random for a glass");
-  command.whole("--measure-every", options.measure_every, 1, "Sweeps between measurements");
-  command.path("--state", arguments->state, "Write the first chain's final spins (.npy)");
-  add_effort_options(command, options.effort);
-  add_run_options(command, options.run);
-  add_json_flag(command, arguments->json);
+  command.option("--couplings", "ferromagnet|glass|FILE.npy",
+                 "J = 1 (the default), +1 and -1 at random, or J[site, axis] to the next site",
+                 [&given = *arguments](const std::string& text) {
+                   if (text == "glass") {
+                     given.options.couplings = Couplings::glass;
+                   } else if (text != "ferromagnet") {
+                     given.couplings = file_named(text, "ferromagnet, glass or a .npy file");
+                   }
+                 });
+  add_lattice_options(command, options, arguments->outputs);
   command.action([arguments] { return run(*arguments); });
 }
 

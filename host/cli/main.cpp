@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
   program.version("heatbath " + std::string(heatbath::version()));
   heatbath::cli::add_denoise(program);
   heatbath::cli::add_ising(program);
+  heatbath::cli::add_potts(program);
   heatbath::cli::add_train(program);
   return program.main(argc, argv);
 }

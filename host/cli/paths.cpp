@@ -1,14 +1,24 @@
 #include "cli/paths.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "heatbath/error.hpp"
 #include "heatbath/image.hpp"
 
 namespace heatbath::cli {
 
-void check_output(const NamedPath& output, const std::vector<NamedPath>& others) {
+void check_output(const NamedPath& output, const std::vector<std::string_view>& extensions,
+                  std::vector<NamedPath>& others) {
   if (!output.path) return;
+  if (!extensions.empty() && std::ranges::count(extensions, extension_of(*output.path)) == 0) {
+    std::string known = fmt::format("{}", fmt::join(extensions, ", "));
+    if (extensions.size() > 1) known.replace(known.rfind(','), 1, " or");
+    throw InputError(
+        fmt::format("{} must end in {}, not '{}'", output.role, known, output.path->string()));
+  }
   for (const NamedPath& other : others) {
     if (other.path && same_file(*output.path, *other.path)) {
       throw InputError(fmt::format("{} and {} are the same file, '{}'", output.role, other.role,
@@ -16,6 +26,14 @@ void check_output(const NamedPath& output, const std::vector<NamedPath>& others)
     }
   }
   check_writable(*output.path);
+  others.push_back(output);
+}
+
+std::filesystem::path file_named(const std::string& text, std::string_view expected) {
+  if (text.find_first_of("./") == std::string::npos) {
+    throw InputError(fmt::format("must be {}, not '{}'", expected, text));
+  }
+  return text;
 }
 
 }  // namespace heatbath::cli

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,7 +14,12 @@ struct NamedPath {
   std::optional<std::filesystem::path> path;
 };
 
-/// Throws InputError if `output` cannot be written, or would replace one of `others`.
-void check_output(const NamedPath& output, const std::vector<NamedPath>& others);
+/// Throws InputError if `output` has none of the `extensions` (if any are listed), cannot be
+/// written, or would replace one of `others`, which it then joins.
+void check_output(const NamedPath& output, const std::vector<std::string_view>& extensions,
+                  std::vector<NamedPath>& others);
+
+/// For an option that takes a word or a file: `text` as a path, unless it looks like a word.
+std::filesystem::path file_named(const std::string& text, std::string_view expected);
 
 }  // namespace heatbath::cli

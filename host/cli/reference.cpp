@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <vector>
 
 #include "heatbath/error.hpp"
 #include "heatbath/image.hpp"
+#include "heatbath/potts.hpp"
 
 namespace heatbath::cli {
 namespace {
@@ -16,8 +19,9 @@ std::string shape_of(const Picture& picture) {
                      picture.channels == 1 ? "grey" : "colour");
 }
 
-/// The share of pixels nearer to the other colour of a two-colour reference than to the right one.
-/// Asking for equality would count every pixel that a JPEG or a change of depth had nudged.
+/// The share of pixels that are off by over half of the least gap between two of the reference's
+/// colours. Asking for equality would count every pixel that a JPEG or a change of depth had
+/// nudged.
 double share_wrong(const Picture& picture, const Picture& clean) {
   const auto distance = [&](const Picture& from, std::int64_t pixel, std::int64_t clean_pixel) {
     float sum = 0;
@@ -27,10 +31,17 @@ double share_wrong(const Picture& picture, const Picture& clean) {
     }
     return sum;
   };
-  float contrast = 0;
-  for (std::int64_t i = 0; i < clean.pixels(); ++i) {
-    contrast = std::max(contrast, distance(clean, i, 0));
+  std::vector<std::int64_t> examples;
+  float contrast = std::numeric_limits<float>::infinity();
+  for (std::int64_t i = 0; i < clean.pixels() && examples.size() < kMaxLabels; ++i) {
+    float nearest = std::numeric_limits<float>::infinity();
+    for (const std::int64_t known : examples)
+      nearest = std::min(nearest, distance(clean, i, known));
+    if (nearest == 0) continue;
+    examples.push_back(i);
+    contrast = std::min(contrast, nearest);
   }
+  if (examples.size() == 1) contrast = 0;
   std::int64_t wrong = 0;
   for (std::int64_t i = 0; i < clean.pixels(); ++i) {
     if (distance(picture, i, i) > contrast / 2) ++wrong;
@@ -60,7 +71,7 @@ void add_scores(Report& report, const Picture& clean, const Picture& noisy, cons
   report["input_psnr"] = psnr_before;
   report["psnr"] = psnr_after;
   report.line("PSNR", fmt::format("{:.2f} dB, from {:.2f} dB", psnr_after, psnr_before));
-  if (result.model != DenoiseModel::binary) return;
+  if (result.model == DenoiseModel::photo) return;
 
   const double wrong_before = share_wrong(before, clean);
   const double wrong_after = share_wrong(after, clean);

@@ -46,7 +46,7 @@ Status run(const Arguments& arguments) {
     inputs.push_back({"a training picture", path});
   }
   defer_interrupts();
-  check_output({"--output", arguments.output}, inputs);
+  check_output({"--output", arguments.output}, {}, inputs);
 
   const Trained result = with_progress(
       "training", arguments.options, [&](const auto& options) { return train(pictures, options); });

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "heatbath/error.hpp"
-#include "host/denoise/binary_survey.hpp"
+#include "host/denoise/flip_survey.hpp"
 #include "host/denoise/models.hpp"
 #include "host/denoise/verdict.hpp"
 #include "host/model/parameters.hpp"

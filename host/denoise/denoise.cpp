@@ -12,8 +12,11 @@ namespace {
 
 DenoiseModel model_for(const Picture& noisy, const DenoiseOptions& options) {
   const bool has_photo_options = options.sigma || options.prior;
-  if (options.model == DenoiseModel::binary && has_photo_options) {
-    throw InputError("sigma and a prior belong to the photo model, not to the binary one");
+  const bool has_flips =
+      options.model == DenoiseModel::binary || options.model == DenoiseModel::labels;
+  if (has_flips && has_photo_options) {
+    throw InputError(
+        "sigma and a prior belong to the photo model, not to the binary or labels one");
   }
   if (options.model != DenoiseModel::automatic) return options.model;
   return !has_photo_options && has_at_most_two_colours(noisy) ? DenoiseModel::binary
@@ -27,8 +30,10 @@ Denoised denoise(const Picture& noisy, const DenoiseOptions& options, BackendCho
   check_picture(noisy);
   if (options.sigma) require_positive("sigma", *options.sigma);
   const DenoiseModel model = model_for(noisy, options);
-  Denoised result = model == DenoiseModel::binary ? denoise_binary(noisy, options, run)
-                                                  : denoise_photo(noisy, options, run);
+  auto* method = denoise_photo;
+  if (model == DenoiseModel::binary) method = denoise_binary;
+  if (model == DenoiseModel::labels) method = denoise_labels;
+  Denoised result = method(noisy, options, run);
   result.model = model;
   result.run = run.report();
   return result;

@@ -11,6 +11,7 @@ Denoised denoise(const Picture& noisy, const DenoiseOptions& options, BackendCho
 // These take a checked picture, and leave `model` and `run` in the result to their caller.
 Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run& run);
 Denoised denoise_binary(const Picture& noisy, const DenoiseOptions& options, Run& run);
+Denoised denoise_labels(const Picture& noisy, const DenoiseOptions& options, Run& run);
 
 bool has_at_most_two_colours(const Picture& picture);
 

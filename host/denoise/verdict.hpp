@@ -11,6 +11,9 @@ namespace heatbath {
 /// Judges a picture by how far the batches of its chains disagree.
 class Verdict {
  public:
+  /// A run must be worth so many independent draws.
+  static constexpr int kLeastDraws = 4;
+
   Verdict(Backend& backend, int chains, const Batches& batches, float variance_unit)
       : totals_(backend, 1),
         pooling_{chains, {batches.size(0), batches.size(1)}, variance_unit, totals_.data()} {}
@@ -20,8 +23,6 @@ class Verdict {
 
   /// After that job, sets `converged` and `monte_carlo_error`. `unit` is that of the field.
   void give(Denoised& result, double unit) const {
-    // The run must be worth four independent draws.
-    constexpr int kLeastDraws = 4;
     if (pooling_.chains == 1 && pooling_.batch_sizes[1] == 0) return;
     const VarianceTotals totals = totals_.read().front();
     const auto values = static_cast<double>(result.uncertainty.values.size());

@@ -2,47 +2,37 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
-#include "kernels/backend.hpp"
+#include "host/model/ising_bonds.hpp"
+#include "host/model/lattice_field.hpp"
 
 namespace heatbath {
 
-/// Independent Ising lattices on a back end: so many chains at each of some temperatures.
-class IsingField {
+/// Ising lattices at one bit a spin. Label 0 is a spin along the field, and 1 a spin against it.
+class IsingField final : public LatticeField {
  public:
-  struct Settings {
-    std::vector<double> betas;
-    int chains = 1;
-    double field = 0;
-    bool glass = false;    ///< Each bond is +1 or -1 at random, the same in every lattice.
-    bool ordered = false;  ///< Starts with every spin along the field, and otherwise at random.
-  };
+  /// `field` is |h|. The ensemble has kSpinsAWord slots.
+  IsingField(Backend& backend, const Ensemble& ensemble, const Bonds& bonds, double field);
 
-  IsingField(Backend& backend, const LatticeGrid& grid, const Settings& settings,
-             std::uint64_t seed);
+  /// Draws every spin at random.
+  void scatter(std::uint64_t seed);
 
-  void sweep(const Clock& clock);
-
-  /// Adds each lattice's counts to its element of `counts`, which is in the back end's memory.
-  void count(LatticeCounts* counts);
-
-  /// The words of the first so many lattices.
-  [[nodiscard]] std::vector<std::uint32_t> spins(int lattices) const;
-  /// See Lattices::bonds. Empty for a ferromagnet.
-  [[nodiscard]] std::vector<std::uint32_t> bonds() const;
+  void sweep(const Clock& clock) override;
+  void count(const LatticeCounts& counts) override;
+  [[nodiscard]] EnergyScale scale() const override;
 
  private:
-  void draw(DrawLattice job);
-  void fill(const Lattices& lattices, double log_odds, Stream stream, std::uint64_t seed);
+  void draw(const IsingBath* baths, int groups_a_bath, Stream stream, const Clock& clock);
 
-  Backend& backend_;
-  int chains_;
-  bool has_field_;
-  Buffer<HeatBath> baths_;
-  Buffer<std::uint32_t> spins_;
-  std::optional<Buffer<std::uint32_t>> bonds_;
-  Lattices lattices_;
+  double strength_;
+  double field_;
+  Buffer<IsingBath> baths_;  ///< For beta = 0, and then for each of the ensemble's.
+  std::optional<Buffer<std::uint32_t>> signs_;
+  std::optional<Buffer<float>> weights_;
+  IsingBonds bonds_{};
 };
+
+/// For counts of the broken bonds, which cost 2 J each, and of the spins against the field.
+EnergyScale spin_scale(const LatticeShape& shape, double coupling, double field);
 
 }  // namespace heatbath

@@ -9,6 +9,9 @@
 
 namespace heatbath {
 
+/// The limit on betas, fields and couplings, whose products must fit single precision.
+inline constexpr double kLargestStrength = 1e6;
+
 inline void require_between(std::string_view name, double value, double lowest, double highest) {
   if (std::isnan(value) || value < lowest || value > highest) {
     throw InputError(fmt::format("{} must be from {} to {}, not {}", name, lowest, highest, value));

@@ -28,6 +28,14 @@ Plan Plan::with(const Effort& effort) const {
           in_range("sweeps", effort.sweeps.value_or(sweeps), 1, kMaxSweeps)};
 }
 
+void require_memory(double bytes) {
+  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (bytes > memory) {
+    throw InputError(fmt::format("this job needs {:.1f} GiB of memory, and the machine has {:.1f}",
+                                 bytes * 0x1p-30, memory * 0x1p-30));
+  }
+}
+
 Run::Run(const RunOptions& options, BackendChoice choice)
     : options_(options), choice_(std::move(choice)) {
   if (options.time_limit) require_positive("the time limit", *options.time_limit);
@@ -35,11 +43,7 @@ Run::Run(const RunOptions& options, BackendChoice choice)
 }
 
 Backend& Run::open_backend(const Cost& cost) {
-  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  if (cost.bytes > memory) {
-    throw InputError(fmt::format("this job needs {:.1f} GiB of memory, and the machine has {:.1f}",
-                                 cost.bytes * 0x1p-30, memory * 0x1p-30));
-  }
+  require_memory(cost.bytes);
   backend_ = choice_(cost.core_seconds);
   report_.device = backend_->device();
   report_.hardware = backend_->hardware();
@@ -83,6 +87,22 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
   report_.warmup = warmup;
   report_.sweeps = sweeps;
   return batches;
+}
+
+void Run::follow_schedule(const Plan& plan,
+                          const std::function<void(const Clock&, double)>& sweep) {
+  // The time must be this far ahead, so that a slow first sweep does not change the result.
+  constexpr double kLead = 0.02;
+  const double start = seconds();
+  const double time = options_.time_limit.value_or(std::numeric_limits<double>::infinity()) - start;
+  bool hurried = false;
+  loop(plan, [&](const Sweep& next) {
+    const double by_sweeps = (next.clock.sweep + 1.0) / (plan.warmup + plan.sweeps);
+    const double by_time = time > 0 ? std::min((seconds() - start) / time, 1.0) : 1;
+    hurried |= by_time > by_sweeps + kLead;
+    sweep(next.clock, hurried ? std::max(by_sweeps, by_time) : by_sweeps);
+  });
+  if (hurried && report_.ending == Ending::finished) report_.ending = Ending::time_limit;
 }
 
 RunReport Run::report() const {

@@ -40,6 +40,9 @@ struct Cost {
   double bytes;
 };
 
+/// Throws InputError if the machine has less.
+void require_memory(double bytes);
+
 /// Supplies the back end for a job that would take one CPU core about so many seconds.
 using BackendChoice = std::function<std::unique_ptr<Backend>(double core_seconds)>;
 
@@ -60,6 +63,10 @@ class Run {
   /// Calls `sweep` for the warm-up and then for the observed sweeps. A time limit gives the warm-up
   /// at most a third of the time. However it is cut short, one sweep is observed.
   Batches loop(const Plan& plan, const std::function<void(const Sweep&)>& sweep);
+
+  /// A loop for a schedule that must reach its end: `sweep` is told the share of it that is done.
+  /// If the time limit would come first, the schedule follows the time instead of the sweeps.
+  void follow_schedule(const Plan& plan, const std::function<void(const Clock&, double)>& sweep);
 
   [[nodiscard]] RunReport report() const;
 

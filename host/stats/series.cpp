@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace heatbath {
 namespace {
@@ -13,7 +13,7 @@ using Chains = std::vector<std::vector<double>>;
 
 constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
-double mean_of(const std::vector<double>& values) {
+double mean_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
@@ -42,84 +42,72 @@ double long_run_variance(const Chains& chains) {
 
 }  // namespace
 
-Series::Series(int chains, int observables)
-    : chains_(chains),
-      observables_(observables),
-      sums_(observables),
-      products_(sums_.size() * observables) {}
-
-void Series::add(std::span<const double> draws) {
-  if (draws_ == kMaxBatches * batch_size_) {
-    for (int batch = 0; batch < kMaxBatches / 2; ++batch) {
-      std::ranges::transform(batches_[2 * batch], batches_[2 * batch + 1], batches_[batch].begin(),
-                             std::plus());
-    }
-    batches_.resize(kMaxBatches / 2);
-    batch_size_ *= 2;
+Series::Series(Sums sums) : sums_(std::move(sums)), means_(sums_.observables) {
+  const auto draws = static_cast<double>(sums_.draws * sums_.chains);
+  for (std::int64_t i = 0; i < std::ssize(sums_.batches); ++i) {
+    means_[i / sums_.chains % sums_.observables] += sums_.batches[i];
   }
-  if (draws_++ % batch_size_ == 0) batches_.emplace_back(draws.size());
-  std::ranges::transform(batches_.back(), draws, batches_.back().begin(), std::plus());
-
-  for (auto draw = draws.begin(); draw != draws.end(); draw += observables_) {
-    for (int i = 0; i < observables_; ++i) {
-      sums_[i] += draw[i];
-      for (int j = 0; j <= i; ++j) products_[i * observables_ + j] += draw[i] * draw[j];
-    }
-  }
+  for (double& mean : means_) mean /= draws;
 }
 
-double Series::mean(int observable) const {
-  return sums_[observable] / static_cast<double>(draws_ * chains_);
+std::vector<double> Series::trace(int chain, std::span<const double> gradient) const {
+  std::vector<double> means(sums_.draws / sums_.batch_size);
+  std::size_t place = chain;
+  for (double& mean : means) {
+    for (const double slope : gradient) {
+      mean += slope * sums_.batches[place] / static_cast<double>(sums_.batch_size);
+      place += sums_.chains;
+    }
+  }
+  return means;
 }
 
 double Series::variance(std::span<const double> gradient) const {
+  const auto draws = static_cast<double>(sums_.draws * sums_.chains);
+  auto product = sums_.products.begin();
   double sum = 0;
-  for (int i = 0; i < observables_; ++i) {
+  for (int i = 0; i < sums_.observables; ++i) {
     for (int j = 0; j <= i; ++j) {
-      const double covariance =
-          products_[i * observables_ + j] / static_cast<double>(draws_ * chains_) -
-          mean(i) * mean(j);
+      const double covariance = *product++ / draws - mean(i) * mean(j);
       sum += (i == j ? 1 : 2) * gradient[i] * gradient[j] * covariance;
     }
   }
   return sum;
 }
 
-/// The means of the full batches along the gradient, centred, with each chain cut in two.
-Chains Series::half_chains(std::span<const double> gradient) const {
-  const std::int64_t length = draws_ / batch_size_ / 2;
-  Chains halves;
+/// Of every chain, less their common mean.
+Chains Series::centred_traces(std::span<const double> gradient) const {
+  Chains traces;
   double centre = 0;
-  for (int half = 0; half < 2 * chains_; ++half) {
-    auto& means = halves.emplace_back();
-    for (std::int64_t batch = half % 2 * length; std::ssize(means) < length; ++batch) {
-      const auto sums = batches_[batch].begin() + half / 2 * observables_;
-      means.push_back(std::inner_product(gradient.begin(), gradient.end(), sums, 0.0) /
-                      static_cast<double>(batch_size_));
-    }
-    centre += mean_of(means) / (2 * chains_);
+  for (int chain = 0; chain < chains(); ++chain) {
+    centre += mean_of(traces.emplace_back(trace(chain, gradient))) / chains();
   }
-  for (auto& means : halves) {
-    for (double& value : means) value -= centre;
+  for (auto& means : traces) {
+    for (double& mean : means) mean -= centre;
   }
-  return halves;
+  return traces;
 }
 
 Estimate Series::estimate(double value, std::span<const double> gradient) const {
   constexpr int kLeastDraws = 8;
-  if (draws_ < kLeastDraws || !std::isfinite(value)) return {value, kUnknown, kUnknown, kUnknown};
-  const auto draws = static_cast<double>(draws_ * chains_);
+  if (sums_.draws < kLeastDraws || !std::isfinite(value))
+    return {value, kUnknown, kUnknown, kUnknown};
+  const auto draws = static_cast<double>(sums_.draws * chains());
   const double spread = variance(gradient);
   if (spread <= 0) return {value, 0, draws, 1};
 
-  const Chains halves = half_chains(gradient);
+  const Chains traces = centred_traces(gradient);
   const double error_variance =
-      long_run_variance(halves) * static_cast<double>(batch_size_) / draws;
+      long_run_variance(traces) * static_cast<double>(batch_size()) / draws;
   double between = 0;
-  for (const auto& half : halves) between += std::pow(mean_of(half), 2) / (2 * chains_);
+  for (const std::span<const double> means : traces) {
+    for (const auto half : {means.first(means.size() / 2), means.last(means.size() / 2)}) {
+      between += std::pow(mean_of(half), 2) / (2 * chains());
+    }
+  }
   const double within = std::max(spread - between, spread * 1e-12);
   return {value, std::sqrt(error_variance), std::min(spread / error_variance, 2 * draws),
-          std::sqrt(1 + between * (2 * chains_) / (2 * chains_ - 1) / within)};
+          std::sqrt(1 + between * (2 * chains()) / (2 * chains() - 1) / within)};
 }
 
 bool is_supported(const Estimate& estimate) { return estimate.rhat <= 1.05 && estimate.ess >= 50; }

@@ -8,35 +8,38 @@
 
 namespace heatbath {
 
-/// Draws of a few observables from several chains, in memory that does not grow with the draws:
-/// each chain keeps up to 128 batch sums, which merge in pairs when they are full.
+/// What the draws of a few observables from several chains have come to.
 class Series {
  public:
-  Series(int chains, int observables);
+  /// Draws whose means are far from zero in units of their spread leave variances inaccurate.
+  struct Sums {
+    int chains;
+    int observables;
+    std::int64_t draws;  ///< Of each chain.
+    std::int64_t batch_size;
+    std::vector<double> batches;   ///< [batch][observable][chain]; the last may not be full.
+    std::vector<double> products;  ///< [i (i + 1) / 2 + j] for j <= i
+  };
 
-  /// One draw from every chain: [chain][observable]. To keep variances accurate, an observable
-  /// should not be far from zero in units of its spread.
-  void add(std::span<const double> draws);
+  explicit Series(Sums sums);
 
-  [[nodiscard]] double mean(int observable) const;
+  [[nodiscard]] int chains() const { return sums_.chains; }
+  [[nodiscard]] std::int64_t batch_size() const { return sums_.batch_size; }
+  [[nodiscard]] double mean(int observable) const { return means_[observable]; }
 
   /// For a function of the means, given its value and gradient there (the delta method).
   [[nodiscard]] Estimate estimate(double value, std::span<const double> gradient) const;
 
- private:
-  static constexpr int kMaxBatches = 128;
+  /// The means of one chain's full batches, along the gradient.
+  [[nodiscard]] std::vector<double> trace(int chain, std::span<const double> gradient) const;
 
+ private:
   [[nodiscard]] double variance(std::span<const double> gradient) const;
-  [[nodiscard]] std::vector<std::vector<double>> half_chains(
+  [[nodiscard]] std::vector<std::vector<double>> centred_traces(
       std::span<const double> gradient) const;
 
-  int chains_;
-  int observables_;
-  std::int64_t draws_ = 0;  ///< Of each chain.
-  std::int64_t batch_size_ = 1;
-  std::vector<std::vector<double>> batches_;  ///< Sums: [batch][chain][observable]
-  std::vector<double> sums_;
-  std::vector<double> products_;  ///< [i][j] for j <= i
+  Sums sums_;
+  std::vector<double> means_;
 };
 
 /// Whether an estimate may be trusted: R-hat at most 1.05, and at least 50 effective draws.

@@ -21,7 +21,8 @@ struct InstructionSet {
 std::vector<InstructionSet> usable_instruction_sets() {
   std::vector<InstructionSet> sets;
 #if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) {
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw")) {
     sets.push_back({"avx512", &avx512::kTileWorkers});
   }
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
@@ -46,6 +47,8 @@ class CpuBackend final : public Backend {
   [[nodiscard]] std::string hardware() const override {
     return fmt::format("{}, {} thread{}", set_.name, threads_, threads_ == 1 ? "" : "s");
   }
+
+  [[nodiscard]] int tiles_to_fill() const override { return threads_ == 1 ? 1 : 4 * threads_; }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
     return std::make_unique<HostMemory>(bytes);

@@ -38,8 +38,8 @@ class DeviceMemory final : public Memory {
   void write(std::span<const std::byte> from) override {
     with_thrust([&] { thrust::copy_n(from.data(), from.size(), bytes_.begin()); });
   }
-  void read(std::span<std::byte> to) const override {
-    with_thrust([&] { thrust::copy_n(bytes_.begin(), to.size(), to.data()); });
+  void read(std::size_t offset, std::span<std::byte> to) const override {
+    with_thrust([&] { thrust::copy_n(bytes_.begin() + offset, to.size(), to.data()); });
   }
 
  private:
@@ -65,6 +65,15 @@ class CudaBackend final : public Backend {
     check(cudaGetDevice(&device));
     check(cudaGetDeviceProperties(&properties, device));
     return properties.name;
+  }
+
+  [[nodiscard]] int tiles_to_fill() const override {
+    constexpr int kBlocksAMultiprocessor = 8;
+    int device = 0;
+    int multiprocessors = 0;
+    check(cudaGetDevice(&device));
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    return kBlocksAMultiprocessor * multiprocessors;
   }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {

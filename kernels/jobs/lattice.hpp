@@ -1,119 +1,103 @@
 #pragma once
 
+// Lattices of any shape, as kernels see them. A word holds several sites of one lattice, each in a
+// slot of 1 or 8 bits. Words lie in strips along which every neighbour is a constant distance away,
+// so boundaries, seams and dimensions are all in tables. host/model/lattice_layout.hpp makes them.
+
 #include <array>
 #include <cstdint>
 
-#include "kernels/jobs/streams.hpp"
-#include "kernels/jobs/thresholds.hpp"
 #include "kernels/portable.hpp"
 
 namespace heatbath {
 
-/// The layout of an Ising lattice at one bit a spin. The z axis is folded into the bits of a word:
-/// z = bit x layers + layer. So the neighbours of a word are whole words, and only the first and
-/// the last layer shift. A row (layer, y) holds its even x, then its odd x. Bits past the end are
-/// zero.
-struct LatticeGrid {
-  static constexpr int kWordBits = 32;
-  static constexpr int kSegmentWords = 128;  ///< Half a row is worked in segments of this.
-  static constexpr int kTileSegments = 8;
+/// The neighbours in one direction of the sites of a word, which lie in at most two words.
+struct Link {
+  struct alignas(16) Part {
+    std::int64_t offset;  ///< To the word.
+    std::uint32_t turn;   ///< How far that word is rotated down.
+    std::uint32_t mask;   ///< The slots that it then fills.
+  };
+  std::array<Part, 2> parts;
 
-  int dimensions;  ///< 1 has z alone, 2 adds x, and 3 adds y. The others have length 1.
-  int x;
-  int y;
-  int z;
-  bool periodic;
-
-  /// Even, so that a word's sites have one colour.
-  [[nodiscard]] HB_SHARED_INLINE int layers() const { return 2 * ceil_div(z, 2 * kWordBits); }
-  [[nodiscard]] HB_SHARED_INLINE int half_row() const { return ceil_div(x, 2); }
-  [[nodiscard]] HB_SHARED_INLINE int segments_a_row() const {
-    return ceil_div(half_row(), kSegmentWords);
-  }
-  [[nodiscard]] HB_SHARED_INLINE std::int64_t segments() const {
-    return std::int64_t{layers()} * y * segments_a_row();
-  }
-  [[nodiscard]] HB_SHARED_INLINE std::int64_t row(int layer, int at_y) const {
-    return (std::int64_t{layer} * y + at_y) * 2 * half_row();
-  }
-  [[nodiscard]] HB_SHARED_INLINE std::int64_t words() const { return row(layers(), 0); }
-
-  /// The place in a row of the word at this x.
-  [[nodiscard]] HB_SHARED_INLINE int column(int at_x) const {
-    return at_x % 2 * half_row() + at_x / 2;
-  }
-
-  /// A periodic axis of odd length joins two sites of one colour. The later is on the seam.
-  [[nodiscard]] HB_SHARED_INLINE bool has_seam(int length) const {
-    return periodic && length % 2 == 1 && length > 1;
-  }
-  [[nodiscard]] HB_SHARED_INLINE bool has_seams() const {
-    return has_seam(x) || has_seam(y) || has_seam(z);
+  /// The slots with a neighbour, which at an open boundary are not all.
+  [[nodiscard]] HB_SHARED_INLINE std::uint32_t present() const {
+    return parts[0].mask | parts[1].mask;
   }
 };
 
-/// Some lattices of one shape, one after another. Lanes may read kMaxLanes words past either end of
-/// the spins and of the bonds, and ignore them.
+/// What the words of a strip have in common.
+struct Stencil {
+  std::uint32_t sites;  ///< The slots that the strip stands for. Slots that are no site hold 0.
+
+  /// No other strip shares the words, and every link is one word, as it lies, with no site missing.
+  bool is_simple;
+};
+
+/// Consecutive words whose sites have one colour.
+struct alignas(16) Strip {
+  static constexpr int kMaxWords = 512;
+
+  std::int64_t first;
+  std::int16_t words;
+  std::int16_t stencil;
+
+  /// What a model keeps for each word is in blocks: a few rows of kMaxLanes values, which belong to
+  /// as many words of one strip. This is the strip's first block.
+  std::int32_t block;
+};
+
+/// Independent lattices of one shape. A group is `width` of them, interleaved word by word, so that
+/// small lattices fill the lanes. Lanes may read kMaxLanes words past the end, and ignore them.
 struct Lattices {
-  LatticeGrid grid;
+  std::uint32_t* words;
+  std::int64_t group_words;  ///< A multiple of kMaxLanes.
+  int width;                 ///< A factor of kMaxLanes.
+  int groups;
+  int groups_a_beta;  ///< The groups of one temperature are consecutive.
+
+  /// The links of each stencil. Those of the first half lead forwards, and the others back.
+  int degree;
+  const Stencil* stencils;
+  const Link* links;
+};
+
+/// A job on some strips of every group.
+struct OnStrips {
+  static constexpr int kTileStrips = 8;
+  static constexpr int kMaxColours = 32;
+
+  Lattices lattices;
+  const Strip* strips;
   int count;
-  std::uint32_t* spins;  ///< A set bit is +1.
+  int colour;  ///< Keeps apart the random numbers of strips that share words, if they use them
+               ///< whole.
 
-  /// Null, or for the axes z, x and y in turn, whether the bond to the next site is -1.
-  const std::uint32_t* bonds;
-};
-
-/// The heat bath at one temperature. Class v is for a neighbour sum of v - 2 dimensions.
-struct HeatBath {
-  Thresholds unlikely;  ///< The probability of the class's less likely spin.
-  std::array<std::uint32_t, Thresholds::kClasses> likely;  ///< All ones where +1 is the likelier.
-};
-
-/// Redraws one class of every lattice: the sites of a checkerboard colour that lie on an even, or
-/// on an odd, number of seams.
-struct DrawLattice {
-  static constexpr const char* kName = "lattice";
-
-  Lattices lattices;
-  int colour;
-  bool on_seam;
-  bool has_field;
-  const HeatBath* baths;
-  int lattices_a_bath;
-  Stream stream;
-  Clock clock;
-
+  [[nodiscard]] HB_SHARED_INLINE int tiles_a_group() const { return ceil_div(count, kTileStrips); }
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
-    return ceil_div(lattices.count * lattices.grid.segments(), LatticeGrid::kTileSegments);
+    return std::int64_t{lattices.groups} * tiles_a_group();
   }
 };
 
-/// The same for the commonest model, whose rule is compiled with no test for the others: periodic,
-/// with even sides, no field and no bonds.
-struct DrawPlainLattice : DrawLattice {};
-
+/// Whole-number sums over the sites of each lattice: [quantity][lattice].
 struct LatticeCounts {
-  std::uint64_t up_spins;
-  std::uint64_t broken_bonds;  ///< Those with J s s' = -1.
-};
+  /// The cost of the bonds is kBonds + kFine x kFineUnit, in a unit of the model's.
+  static constexpr int kBonds = 0;
+  static constexpr int kFine = 1;
+  static constexpr float kFineUnit = 0x1p-18F;
 
-/// Adds to the counts of each lattice.
-struct CountLattice {
-  static constexpr const char* kName = "lattice counts";
-
-  Lattices lattices;
-  LatticeCounts* counts;
-
-  [[nodiscard]] HB_SHARED_INLINE int tiles_a_lattice() const {
-    return static_cast<int>(ceil_div(lattices.grid.segments(), LatticeGrid::kTileSegments));
+  /// The sites with a label. Label 0 may be left uncounted, and one past the last counted too.
+  [[nodiscard]] HB_SHARED_INLINE static constexpr int of_label(int label) { return 2 + label; }
+  [[nodiscard]] HB_SHARED_INLINE static constexpr int quantities(int labels) {
+    return of_label(labels + labels % 2);
   }
-  [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
-    return std::int64_t{lattices.count} * tiles_a_lattice();
+
+  std::int64_t* sums;
+  std::int64_t lattices;
+
+  [[nodiscard]] HB_SHARED_INLINE std::int64_t& at(int quantity, std::int64_t lattice) const {
+    return sums[quantity * lattices + lattice];
   }
 };
-
-/// A lattice job whose rule is compiled for one number of dimensions.
-template <class LatticeJob, int Dimensions>
-struct InDimensions : LatticeJob {};
 
 }  // namespace heatbath

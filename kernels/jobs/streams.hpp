@@ -17,6 +17,9 @@ enum class Stream : std::uint8_t {
   lattice,
   lattice_start,
   lattice_bonds,
+  tempering,
+  cluster_bonds,
+  cluster_labels,
 };
 
 /// Which sweep of which run a job belongs to. With a stream, a chain and a site it fixes the

@@ -29,6 +29,10 @@ HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
   return {Bits(_mm256_shuffle_ps(first, last, 0x88)), Bits(_mm256_shuffle_ps(first, last, 0xDD))};
 }
 
+HB_INLINE Float one_of_eight(const float* table, Bits index) {
+  return _mm256_permutevar8x32_ps(load(table), __m256i(index));
+}
+
 /// Loads four entries for each lane and transposes them, which is faster than a gather.
 HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,
                                        int row, int column) {

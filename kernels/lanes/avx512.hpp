@@ -32,6 +32,10 @@ HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
           Bits(_mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_CDAB))};
 }
 
+HB_INLINE Float one_of_eight(const float* table, Bits index) {
+  return _mm512_permutexvar_ps(__m512i(index), _mm512_broadcast_f32x8(_mm256_loadu_ps(table)));
+}
+
 /// One entry of all 32 matrices fills two registers, and a permutation picks from them.
 HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,
                                        int row, int column) {

@@ -5,88 +5,81 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/jobs/thresholds.hpp"
+#include "kernels/jobs/chance.hpp"
 #include "kernels/lanes/philox.hpp"
 
 namespace heatbath::HB_LANES {
 
-HB_INLINE Bits rotate_down(Bits x, int places) { return x >> places | x << (32 - places); }
-
-/// Sets each bit of `members[c]` with the probability of class `Stride c`. A site's random number
-/// is compared with its threshold from the top bit down, and half of the ties end at each plane. No
-/// random bit serves two sites, yet 8 words nearly always do for 32 sites.
-template <int Stride = 1, std::size_t Classes>
-HB_INLINE Bits draw_bits(const std::array<Bits, Classes>& members, const Thresholds& thresholds,
-                         const Random& random) {
-  Bits below{};
-  const auto compare = [&](Bits& tied, Bits threshold, Bits word) {
-    below |= tied & threshold & ~word;
-    tied &= ~(threshold ^ word);
-  };
-  const auto four_planes = [&](int block) {
-    std::array<Bits, 4> planes{};
-    HB_UNROLL
-    for (std::size_t c = 0; c < Classes; ++c) {
-      const auto masks = splat_four(&thresholds.planes[Stride * c][4 * block]);
-      HB_UNROLL
-      for (int i = 0; i < 4; ++i) planes[i] |= members[c] & masks[i];
-    }
-    return planes;
-  };
-  const auto compare_four = [&](Bits& tied, int block, const RandomWords& words) {
-    const auto planes = four_planes(block);
-    HB_UNROLL
-    for (int i = 0; i < 4; ++i) compare(tied, planes[i], words[i]);
-  };
-
-  Bits tied{};
-  HB_UNROLL
-  for (const Bits& member : members) tied |= member;
-  const auto blocks = random.blocks<2>();
-  compare_four(tied, 0, blocks[0]);
-  // These exits save little work, but keep a GPU from loading every plane into registers at once.
-  constexpr bool kIsWide = Classes > 5;
-  if (kIsWide && !any(tied != 0)) return below;
-  const auto second_planes = four_planes(1);
-  HB_UNROLL
-  for (int i = 0; i < 3; ++i) compare(tied, second_planes[i], blocks[1][i]);
-
-  // One site in 128 is left to read the eighth word, so most of its bits are spare. A site takes
-  // the four above its own for planes 8 to 11, unless another of those left has one of them.
-  const Bits spare = blocks[1][3];
-  const Bits pairs = tied | rotate_down(tied, 1);
-  const Bits has_rival = rotate_down(pairs, 1) | rotate_down(pairs, 3);
-  compare(tied, second_planes[3], spare);
-  if (kIsWide && !any(tied != 0)) return below;
-  Bits crowded = tied & has_rival;
-  tied ^= crowded;
-  compare_four(
-      tied, 2,
-      {rotate_down(spare, 1), rotate_down(spare, 2), rotate_down(spare, 3), rotate_down(spare, 4)});
-
-  HB_KEEP_ROLLED
-  for (int block = 2; block < Thresholds::kPlanes / 4 && any((tied | crowded) != 0); ++block) {
-    compare_four(crowded, block, random(block));
-    crowded |= tied;  // From plane 12 on, all go on together.
-    tied = Bits{};
-  }
-  return below;
+/// `ones` where a bit of `which` is set, and `zeros` where it is not.
+HB_INLINE Bits choose(Bits which, Bits ones, Bits zeros) {
+  return zeros ^ (which & (ones ^ zeros));
 }
 
-/// Element n has the bits that are set in exactly n of the votes.
+HB_INLINE Bits lowest_of_each_byte(Bits x) { return x & ~((x | 0x80808080) - kEachByte); }
+
+/// Draws 32 independent bits, each with a chance of its own, from 8 random words. A site tosses
+/// coins until one shows 0. That is toss d with probability 2^-(d + 1), and the site then takes
+/// digit d of its chance. No random bit serves two sites.
+///
+/// `pick(bits_of, coins)` must give each site its bit from `bits_of(chance)` for the site's chance,
+/// or from `coins` if that is one half. It may be called more than once.
+template <class Pick>
+HB_INLINE Bits draw_bits(const Random& random, const Pick& pick) {
+  const auto blocks = random.blocks<2>();
+  const auto toss = [&](int d) { return blocks[d / 4][d % 4]; };
+  Bits tossing = toss(0);
+  HB_UNROLL
+  for (int d = 1; d < Chance::kPlanes; ++d) tossing &= toss(d);
+
+  // One site in 128 is still tossing, and the lowest of them in a byte has that byte of the last
+  // word to itself.
+  const Bits served = lowest_of_each_byte(tossing);
+  const Bits last_toss = lowest_of_each_byte(toss(Chance::kPlanes));
+  const auto bits_of = [&](const Chance& chance) {
+    const std::array changes{splat_four(chance.changes.data()), splat_four(&chance.changes[4])};
+    Bits bits = changes[1][2];
+    HB_UNROLL
+    for (int d = Chance::kPlanes - 2; d >= 0; --d) bits = changes[d / 4][d % 4] ^ (toss(d) & bits);
+    return bits ^ (served & ~equal_bytes(last_toss & changes[1][3], Bits{}));
+  };
+  Bits drawn = pick(bits_of, toss(0));
+
+  // One word in 135 has a site left over, which compares a word of its own with the other digits.
+  Bits left = tossing ^ (served & ~equal_bytes(last_toss, Bits{}));
+  HB_KEEP_ROLLED
+  for (std::uint32_t draw = 2; any(left != 0); ++draw) {
+    const Bits site = left & -left;
+    const Bits tosses = splat<Bits>(Chance::kPlanes) + ((site & served) != 0 ? 8 + Bits{} : Bits{});
+    const Bits word = random(draw)[0];
+    const auto rest_of = [&](const Chance& chance) {
+      return word < chance.fraction << tosses ? site : Bits{};
+    };
+    drawn = choose(site, pick(rest_of, toss(0)), drawn);
+    left ^= site;
+  }
+  return drawn;
+}
+
+/// Element n has the bits that are set in more than n of the votes.
 template <std::size_t Votes>
-HB_INLINE std::array<Bits, Votes + 1> split_by_count(const std::array<Bits, Votes>& votes,
-                                                     Bits voters) {
-  std::array<Bits, Votes + 1> counts{voters};
+HB_INLINE std::array<Bits, Votes> more_than(const std::array<Bits, Votes>& votes) {
+  std::array<Bits, Votes> sorted{};
   HB_UNROLL
   for (std::size_t vote = 0; vote < Votes; ++vote) {
     HB_UNROLL
-    for (std::size_t n = vote + 1; n > 0; --n) {
-      counts[n] = (counts[n] & ~votes[vote]) | (counts[n - 1] & votes[vote]);
-    }
-    counts[0] &= ~votes[vote];
+    for (std::size_t n = vote; n > 0; --n) sorted[n] |= sorted[n - 1] & votes[vote];
+    sorted[0] |= votes[vote];
   }
-  return counts;
+  return sorted;
+}
+
+/// Gives a site with n votes its bit from `bits_at(n)`. `counts` is from more_than().
+template <std::size_t Votes, class BitsAt>
+HB_INLINE Bits by_count(const std::array<Bits, Votes>& counts, const BitsAt& bits_at) {
+  Bits bits = bits_at(0);
+  HB_UNROLL
+  for (std::size_t n = 0; n < Votes; ++n) bits = choose(counts[n], bits_at(n + 1), bits);
+  return bits;
 }
 
 /// Adds one to the counts of the set bits. Plane p of the counts is at `lowest + p stride`.

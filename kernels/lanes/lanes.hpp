@@ -52,7 +52,12 @@ HB_INLINE Bits as_bits(Int x) { return __builtin_bit_cast(Bits, x); }
 HB_INLINE Int as_int(Bits x) { return __builtin_bit_cast(Int, x); }
 HB_INLINE Float as_float(Bits x) { return __builtin_bit_cast(Float, x); }
 
+HB_INLINE Float abs(Float x) { return as_float(as_bits(x) & 0x7FFFFFFF); }
+
 HB_INLINE Mask is_finite(Float x) { return x - x == 0; }
+
+/// The sum must be below 256.
+HB_INLINE Bits sum_of_bytes(Bits x) { return x * kEachByte >> 24; }
 
 /// x >= 0 as a whole number of units, up to 2^30. Sums of these do not depend on their order.
 HB_INLINE Tally in_units(Float x, float unit) {

@@ -29,6 +29,11 @@ HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
   return {vuzp1q_u32(first, last), vuzp2q_u32(first, last)};
 }
 
+HB_INLINE Float one_of_eight(const float* table, Bits index) {
+  const uint8x16x2_t bytes = vld1q_u8_x2(reinterpret_cast<const std::uint8_t*>(table));
+  return Float(vqtbl2q_u8(bytes, Bytes((index & 7) * (4 * kEachByte) + 0x03020100)));
+}
+
 /// Loads four entries for each lane and transposes them.
 HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,
                                        int row, int column) {

@@ -60,6 +60,21 @@ class Random {
         sweep_(clock.sweep),
         chain_(chain) {}
 
+  /// Those of any sites below 2^32.
+  HB_INLINE static Random of_sites(const Clock& clock, Stream stream, std::uint32_t chain,
+                                   Bits sites) {
+    Random random(clock, stream, chain, 0);
+    random.site_ = sites;
+    return random;
+  }
+
+  /// Those of later sites, short of the next multiple of 2^32.
+  [[nodiscard]] HB_INLINE Random ahead(std::uint32_t sites) const {
+    Random later = *this;
+    later.site_ += sites;
+    return later;
+  }
+
   /// Block `draw` of the 65,536 that a site has.
   HB_INLINE RandomWords operator()(std::uint32_t draw = 0) const {
     return philox(counter(draw), seed_);

@@ -63,6 +63,30 @@ HB_INLINE Bits count_ones(Bits x) {
 #endif
 }
 
+/// Counts whose sum_of_bytes() is that of the ones. Up to seven such words may be added first.
+HB_INLINE Bits ones_in_bytes(Bits x) { return count_ones(x); }
+
+/// `places` is below 32.
+HB_INLINE Bits rotate_down(Bits x, std::uint32_t places) {
+#ifdef __CUDA_ARCH__
+  return __funnelshift_r(x, x, places);
+#else
+  return std::rotr(x, static_cast<int>(places));
+#endif
+}
+
+/// `counts` plus 1 in each byte in which a and b are equal. No byte may pass 255.
+HB_INLINE Bits count_equal_bytes(Bits counts, Bits a, Bits b) {
+  constexpr Bits kLowBits = 0x7F * kEachByte;
+  return counts + (~((((a ^ b) & kLowBits) + kLowBits) | (a ^ b) | kLowBits) >> 7);
+}
+
+/// All ones in each byte in which a and b are equal.
+HB_INLINE Bits equal_bytes(Bits a, Bits b) { return count_equal_bytes(0, a, b) * 255; }
+
+/// table[index % 8]. All eight may be read.
+HB_INLINE Float one_of_eight(const float* table, Bits index) { return table[index % 8]; }
+
 /// The low and the high word of a b.
 HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
   const std::uint64_t product = std::uint64_t{a} * b;

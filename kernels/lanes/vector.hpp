@@ -61,10 +61,22 @@ HB_INLINE Int lane_index() {
   return index;
 }
 
-HB_INLINE Bits count_ones(Bits x) {
+HB_INLINE Bits ones_in_bytes(Bits x) {
   x -= x >> 1 & 0x55555555;
   x = (x & 0x33333333) + (x >> 2 & 0x33333333);
-  return ((x + (x >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+  return (x + (x >> 4)) & 0x0F0F0F0F;
+}
+HB_INLINE Bits count_ones(Bits x) { return ones_in_bytes(x) * kEachByte >> 24; }
+
+HB_INLINE Bits rotate_down(Bits x, std::uint32_t places) {
+  const Bits each = places - Bits{};
+  return x >> each | x << (-each & 31);
+}
+
+using Bytes = std::uint8_t __attribute__((vector_size(4 * kLanes)));
+HB_INLINE Bits equal_bytes(Bits a, Bits b) { return Bits(Bytes(a) == Bytes(b)); }
+HB_INLINE Bits count_equal_bytes(Bits counts, Bits a, Bits b) {
+  return Bits(Bytes(a) == Bytes(b) ? Bytes(counts) + 1 : Bytes(counts));
 }
 
 }  // namespace heatbath::HB_LANES

@@ -6,6 +6,7 @@
 
 #include "kernels/jobs/spins.hpp"
 #include "kernels/lanes/bit_planes.hpp"
+#include "kernels/lanes/items.hpp"
 #include "kernels/lanes/math.hpp"
 
 namespace heatbath::HB_LANES {
@@ -34,16 +35,14 @@ HB_INLINE void work(const DrawSpins& job, int tile, const Team& team) {
 
   // A neighbour casts two votes for a flip if it differs from the site's datum, none if it agrees,
   // and one if it lies off the edge. With v votes the log odds are logit(flip rate) + 2 J (v - 4).
-  auto& thresholds = team.template scratch<Thresholds>();
-  constexpr int kClasses = 9;
-  team.for_each(kClasses * Thresholds::kPlanes, [&](int i) {
-    const int votes = i / Thresholds::kPlanes;
-    const std::uint32_t plane = i % Thresholds::kPlanes;
+  auto& chances = team.template scratch<std::array<Chance, kMaxLanes>>();
+  team.for_each(kMaxLanes, [&](int votes) {
     const float twice_coupling = -0.5F * parameters[DrawSpins::kBonds].value;
-    const Float chance = logistic(
-        fma(static_cast<float>(votes - 4), twice_coupling, parameters[DrawSpins::kFlips].value));
-    const Bits fraction = as_bits(to_int(min(chance, 1.0F - 0x1p-24F) * 0x1p31F)) << 1;
-    store(&thresholds.planes[votes][plane], Thresholds::plane_of(fraction, count_from(plane)));
+    const Float chance = logistic(fma(min(to_float(count_from(votes - 4)), 4), twice_coupling,
+                                      parameters[DrawSpins::kFlips].value));
+    const LaneWords fractions = words_of(as_bits(to_int(min(chance, 1.0F - 0x1p-24F) * 0x1p31F)));
+    for (int lane = 0; lane < kLanes; ++lane)
+      chances[votes + lane] = Chance::of(2 * fractions[lane]);
   });
   team.sync();
 
@@ -62,8 +61,11 @@ HB_INLINE void work(const DrawSpins& job, int tile, const Team& team) {
       votes[n] = (around[n] ^ data) & exists[n];
       votes[n + 4] = votes[n] | ~exists[n];
     }
-    const Bits flipped = draw_bits(split_by_count(votes, sites), thresholds,
-                                   Random(job.clock, Stream::spins, replica, place));
+    const std::array<Bits, 8> for_a_flip = more_than(votes);
+    const auto pick = [&](const auto& bits_of, Bits /*coins*/) {
+      return by_count(for_a_flip, [&](int n) { return bits_of(chances[n]); });
+    };
+    const Bits flipped = sites & draw_bits(Random(job.clock, Stream::spins, replica, place), pick);
     store(spins + place, data ^ flipped);
 
     flips += widen(count_ones(flipped));

@@ -11,9 +11,13 @@
 //   kHasRoom            whether scratch may be some hundreds of KiB, and not only some tens
 
 #include "kernels/updates/clique_labels.hpp"
-#include "kernels/updates/lattice.hpp"
+#include "kernels/updates/clusters.hpp"
+#include "kernels/updates/ising.hpp"
+#include "kernels/updates/label_counts.hpp"
 #include "kernels/updates/metropolis.hpp"
 #include "kernels/updates/photo_start.hpp"
 #include "kernels/updates/pixels.hpp"
+#include "kernels/updates/potts.hpp"
 #include "kernels/updates/spins.hpp"
 #include "kernels/updates/summaries.hpp"
+#include "kernels/updates/thermal.hpp"

@@ -39,7 +39,8 @@ TEST_F(Refusal, AnOutputThatCannotBeWritten) {
   expect_failure(2, "denoise in.png nowhere/out.png" + kEndless, "folder does not exist");
   expect_failure(2, "denoise in.png out.xyz" + kEndless, "must end in");
   expect_failure(2, "denoise in.png out.png --uncertainty nowhere/u.npy" + kEndless, "nowhere/u");
-  expect_failure(2, "denoise in.png out.png --uncertainty u.jpg" + kEndless, ".npy, .tif or .png");
+  expect_failure(2, "denoise in.png out.png --uncertainty u.jpg" + kEndless,
+                 ".npy, .tif, .tiff or .png");
 }
 
 TEST_F(Refusal, AnOutputThatWouldReplaceAnotherFileOfTheRun) {

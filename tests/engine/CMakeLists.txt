@@ -2,6 +2,7 @@ find_package(Boost REQUIRED)
 
 add_executable(engine-tests
   denoise_binary_test.cpp
+  denoise_labels_test.cpp
   denoise_photo_test.cpp
   ising_test.cpp
   label_test.cpp
@@ -9,6 +10,8 @@ add_executable(engine-tests
   lattice_test.cpp
   parameter_test.cpp
   pixel_test.cpp
+  plain_lattice.cpp
+  potts_test.cpp
   prior_test.cpp
   run_test.cpp
   spin_test.cpp

@@ -128,7 +128,7 @@ TEST(DenoisePhoto, DoesNotTakePrintForNoise) {
 }
 
 TEST(DenoisePhoto, LooksPastFlatBordersAndKeepsThem) {
-  for (const int level : {0, 16, 255}) {
+  for (const float level : {0.0F, 16.0F, 255.0F}) {
     const Picture inner = with_noise(scene(200, 100), 20);
     const Picture noisy =
         drawn(200, 100, [&](int x, int y) { return x < 90 ? inner.at(x, y) : level; });

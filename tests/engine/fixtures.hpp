@@ -68,6 +68,11 @@ inline Picture with_noise(Picture picture, float sigma, std::uint64_t seed = 1) 
   return picture;
 }
 
+inline void expect_within_errors(const Estimate& estimate, double exact, double largest_error) {
+  EXPECT_NEAR(estimate.mean, exact, 4 * estimate.error);
+  EXPECT_LT(estimate.error, largest_error);
+}
+
 inline auto refuses(const std::string& cause) {
   return testing::ThrowsMessage<InputError>(testing::HasSubstr(cause));
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "tests/engine/fixtures.hpp"
+#include "tests/engine/plain_lattice.hpp"
 
 namespace heatbath::test {
 namespace {
@@ -22,11 +22,6 @@ IsingOptions lattice(const std::vector<std::int64_t>& shape, double beta, int sw
   return options;
 }
 
-void expect_within_errors(const Estimate& estimate, double exact, double largest_error) {
-  EXPECT_NEAR(estimate.mean, exact, 4 * estimate.error);
-  EXPECT_LT(estimate.error, largest_error);
-}
-
 TEST(Ising, GivesTheEnumeratedEnergies) {
   const std::vector<std::pair<std::vector<std::int64_t>, std::array<double, 3>>> table = {
       {{3, 3}, {-1.462122418, -1.678649038, -0.604544193}},
@@ -37,7 +32,7 @@ TEST(Ising, GivesTheEnumeratedEnergies) {
       IsingOptions options = lattice(shape, 0.4, 20000);
       options.field = variant == 1 ? 0.25 : 0;
       options.boundary = variant == 2 ? Boundary::open : Boundary::periodic;
-      const IsingEstimates estimates = ising(options).estimates.at(0);
+      const LatticeEstimates estimates = ising(options).estimates.at(0);
       expect_within_errors(estimates.energy, energies[variant], 0.007);
       EXPECT_TRUE(estimates.converged);
     }
@@ -49,10 +44,44 @@ TEST(Ising, GivesTheEnumeratedEnergies) {
 TEST(Ising, GivesKaufmansValuesAtTheCriticalPoint) {
   for (const auto& [side, energy, heat] :
        {std::tuple(16, -1.453065, 1.49870), {64, -1.423938, 2.19221}}) {
-    const IsingEstimates estimates = ising(lattice({side, side}, kCritical, 50000)).estimates.at(0);
+    const LatticeEstimates estimates =
+        ising(lattice({side, side}, kCritical, 50000)).estimates.at(0);
     expect_within_errors(estimates.energy, energy, 0.003);
     expect_within_errors(estimates.specific_heat, heat, 0.08);
   }
+}
+
+TEST(Ising, SwendsenWangGivesThemWhereSingleSpinsAreSlow) {
+  IsingOptions options = lattice({256, 256}, kCritical, 1000);
+  options.algorithm = Algorithm::swendsen_wang;
+  const LatticeEstimates estimates = ising(options).estimates.at(0);
+  expect_within_errors(estimates.energy, -1.416645, 0.002);
+  expect_within_errors(estimates.specific_heat, 2.880, 0.3);
+  EXPECT_TRUE(estimates.converged);
+}
+
+TEST(Ising, TakesCouplingsWithTheAxisFirstOrLast) {
+  const std::vector<double> axis_last{1, -2, 3, 0.5, -1, NAN, NAN, 4, NAN, 1e-3, NAN, NAN};
+  const std::vector<double> axis_first{1, 3, -1, NAN, NAN, NAN, -2, 0.5, NAN, 4, 1e-3, NAN};
+  IsingOptions options = lattice({2, 3}, 0.3, 100);
+  options.boundary = Boundary::open;
+  options.couplings = ArrayView{std::span(axis_last), {2, 3, 2}};
+  const double energy = ising(options).estimates.at(0).energy.mean;
+  options.couplings = ArrayView{std::span(axis_first), {2, 2, 3}};
+  EXPECT_EQ(ising(options).estimates.at(0).energy.mean, energy);
+
+  options.boundary = Boundary::periodic;
+  EXPECT_THAT([&] { ising(options); }, refuses("coupling at (0, 2) along axis 1"));
+  options.shape = {3, 2};
+  EXPECT_THAT([&] { ising(options); }, refuses("shape 3x2x2"));
+}
+
+TEST(Ising, DrawsOneGlassWhateverTheChains) {
+  IsingOptions options = lattice({5, 6}, 0.8, 20000, 1);
+  options.couplings = Couplings::glass;
+  const Estimate alone = ising(options).estimates.at(0).energy;
+  options.effort.chains = 37;
+  expect_within_errors(alone, ising(options).estimates.at(0).energy.mean, 0.004);
 }
 
 TEST(Ising, GivesOnsagersMagnetizationAtAnOddSize) {
@@ -72,37 +101,69 @@ TEST(Ising, ScansFreeSpinsAndAChain) {
   options = lattice({2}, 0.5, 20000);
   options.boundary = Boundary::open;
   const double p = 1 / (1 + std::exp(-1));
-  const IsingEstimates pair = ising(options).estimates.at(0);
+  const LatticeEstimates pair = ising(options).estimates.at(0);
   expect_within_errors(pair.susceptibility, p * (1 - p), 2e-3);
   expect_within_errors(pair.binder, 1 - 1 / (3 * p), 2e-3);
 }
 
 TEST(Ising, ReportsErrorsThatMatchTheSpreadOverSeeds) {
-  constexpr int kSeeds = 150;
-  for (const int chains : {1, 4}) {
-    IsingOptions options = lattice({16, 16}, kCritical, 16000 / chains, chains);
-    double energy = 0;
-    double heat = 0;
+  constexpr int kSeeds = 300;
+  for (const int chains : {1, 4, 128}) {
+    IsingOptions options = lattice({16, 16}, kCritical, std::max(12000 / chains, 200), chains);
+    options.effort.warmup = 300;
+    std::array<double, 2> actual{};
+    std::array<double, 2> reported{};
     for (int seed = 0; seed < kSeeds; ++seed) {
       options.run.seed = seed;
-      const IsingEstimates found = ising(options).estimates.at(0);
-      energy += std::pow((found.energy.mean + 1.453065) / found.energy.error, 2) / kSeeds;
-      heat +=
-          std::pow((found.specific_heat.mean - 1.49870) / found.specific_heat.error, 2) / kSeeds;
+      const LatticeEstimates found = ising(options).estimates.at(0);
+      actual[0] += std::pow(found.energy.mean + 1.453065, 2);
+      actual[1] += std::pow(found.specific_heat.mean - 1.49870, 2);
+      reported[0] += std::pow(found.energy.error, 2);
+      reported[1] += std::pow(found.specific_heat.error, 2);
     }
-    // The root mean square of 150 normal scores has a standard deviation of 0.06.
-    EXPECT_NEAR(std::sqrt(energy), 1, 0.2) << chains;
-    EXPECT_NEAR(std::sqrt(heat), 1, 0.2) << chains;
+    // The root mean square of 300 normal errors is uncertain by 4%.
+    for (const int i : {0, 1}) EXPECT_NEAR(std::sqrt(actual[i] / reported[i]), 1, 0.15) << chains;
   }
 }
 
 TEST(Ising, DoesNotVouchForAQuenchOrAShortRun) {
   IsingOptions quench = lattice({256, 256}, 0.8, 300);
   quench.start = Start::random;
-  const IsingEstimates stuck = ising(quench).estimates.at(0);
+  const LatticeEstimates stuck = ising(quench).estimates.at(0);
   EXPECT_FALSE(stuck.converged);
   EXPECT_GT(stuck.energy.rhat, 1.1);
   EXPECT_FALSE(ising(lattice({8, 8}, 0.1, 5)).estimates.at(0).converged);
+}
+
+TEST(Ising, TemperingKeepsEveryBetaExact) {
+  const PlainLattice plain({.lengths = {3, 4}, .kind = Variant::weighted, .biased = true});
+  for (const int chains : {1, 5, 40}) {
+    IsingOptions options = plain.ising_options(0);
+    options.betas = {0.4, 0, 1.5, 0.2, 0.8};
+    options.tempering = true;
+    options.effort = {.chains = chains, .warmup = 100, .sweeps = 100000 / chains};
+    const IsingResult result = ising(options);
+    for (const LatticeEstimates& found : result.estimates) {
+      const std::vector<double> joint = plain.joint(found.beta);
+      double exact = 0;
+      for (int i = 0; i < std::ssize(joint); ++i) exact += joint[i] * plain.energy(plain.state(i));
+      expect_within_errors(found.energy, exact / 12, 0.003);
+    }
+    EXPECT_EQ(result.estimates.at(2).beta, 1.5);
+    EXPECT_THAT(result.swap_rates, testing::Each(testing::DoubleNear(0.5, 0.3)));
+  }
+}
+
+TEST(Ising, TemperingFreesAColdGlass) {
+  IsingOptions options = lattice({5, 5, 5}, 0, 6000);
+  options.betas = {2.5, 1.8, 1.35, 1.05, 0.85, 0.7, 0.55, 0.4};
+  options.couplings = Couplings::glass;
+  const LatticeEstimates stuck = ising(options).estimates.at(0);
+  options.tempering = true;
+  const LatticeEstimates freed = ising(options).estimates.at(0);
+  EXPECT_FALSE(stuck.converged);
+  EXPECT_TRUE(freed.converged);
+  EXPECT_LT(freed.energy.mean, stuck.energy.mean);
 }
 
 TEST(Ising, KeepsTheStateAndFollowsTheField) {
@@ -122,6 +183,9 @@ TEST(Ising, RefusesBadModels) {
   EXPECT_THAT(of(lattice({1 << 20, 1 << 20, 2}, 1, 1)), refuses("2^40 sites"));
   EXPECT_THAT(of(lattice({1 << 20, 1 << 20}, 1, 1, 15)), refuses("GiB of memory"));
   EXPECT_THAT(of(lattice({4}, NAN, 1)), refuses("beta"));
+  IsingOptions one_rung = lattice({4}, 1, 1);
+  one_rung.tempering = true;
+  EXPECT_THAT(of(one_rung), refuses("two betas"));
   EXPECT_THAT(of(lattice({4}, -1, 1)), refuses("beta"));
 }
 

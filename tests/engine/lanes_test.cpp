@@ -114,24 +114,28 @@ TEST(Distributions, SliceStepsReachTheTruncatedNormal) {
 }
 
 TEST(BitPlanes, EachClassGetsItsProbabilityAndSitesAreIndependent) {
-  const std::array<float, 4> probabilities = {0, 0.003F, 0.3F, 0.9F};
-  const std::array<std::uint32_t, 4> members = {0x0000000F, 0x00000FF0, 0x000FF000, 0x0FF00000};
-  Thresholds thresholds{};
-  for (std::uint32_t i = 0; i < 4 * 32; ++i) {
-    const auto fraction = static_cast<std::uint32_t>(probabilities[i / 32] * 0x1p32);
-    thresholds.planes[i / 32][i % 32] = Thresholds::plane_of(fraction, i % 32);
-  }
+  const std::array<float, 5> probabilities = {0, 0.003F, 0.3F, 0.9F, 0.5F};
+  const std::array<std::uint32_t, 5> members = {0x0000000F, 0x00000FF0, 0x000FF000, 0x0FF00000,
+                                                0xF0000000};
+  const auto pick = [&](const auto& bits_of, std::uint32_t coins) {
+    std::uint32_t bits = members[4] & coins;
+    for (int c = 0; c < 4; ++c) {
+      bits |=
+          members[c] & bits_of(Chance::of(static_cast<std::uint32_t>(probabilities[c] * 0x1p32)));
+    }
+    return bits;
+  };
 
-  std::vector<std::vector<double>> patterns(4, std::vector<double>(256));
+  std::vector<std::vector<double>> patterns(5, std::vector<double>(256));
   for (int site = 0; site < 200000; ++site) {
     const std::uint32_t bits =
-        scalar::draw_bits(members, thresholds, scalar::Random({7, 0}, Stream::spins, 0, site));
-    ASSERT_EQ(bits & 0xF000000F, 0);
-    for (int c = 1; c < 4; ++c) ++patterns[c][(bits & members[c]) >> std::countr_zero(members[c])];
+        scalar::draw_bits(scalar::Random({7, 0}, Stream::spins, 0, site), pick);
+    ASSERT_EQ(bits & members[0], 0);
+    for (int c = 1; c < 5; ++c) ++patterns[c][(bits & members[c]) >> std::countr_zero(members[c])];
   }
-  for (int c = 1; c < 4; ++c) {
+  for (int c = 1; c < 5; ++c) {
     std::vector<double> weights(256);
-    for (unsigned pattern = 0; pattern < 256; ++pattern) {
+    for (unsigned pattern = 0; pattern < 1U << std::popcount(members[c]); ++pattern) {
       weights[pattern] =
           std::pow(probabilities[c] / (1 - probabilities[c]), std::popcount(pattern));
     }
@@ -139,25 +143,25 @@ TEST(BitPlanes, EachClassGetsItsProbabilityAndSitesAreIndependent) {
   }
 }
 
-// A probability below 2^-7 is settled wholly by the planes that borrow spare bits, or after them.
+// A probability below 2^-7 is settled wholly by the last word or after it, and one below 2^-15
+// after.
 TEST(BitPlanes, RareOutcomesAreRightAndIndependentOfNearbySites) {
-  constexpr std::uint32_t kFraction = 0x01D58000;
-  constexpr double kChance = kFraction * 0x1p-32;
-  constexpr int kWords = 3'000'000;
-  Thresholds thresholds{};
-  for (std::uint32_t plane = 0; plane < 32; ++plane) {
-    thresholds.planes[0][plane] = Thresholds::plane_of(kFraction, plane);
-  }
-  std::array<double, 6> together{};  // At each distance; 0 counts single sites.
-  for (int word = 0; word < kWords; ++word) {
-    const std::uint32_t bits = scalar::draw_bits(std::array{~0U}, thresholds,
-                                                 scalar::Random({7, 0}, Stream::spins, 0, word));
-    for (int distance = 0; distance < 6; ++distance)
-      together[distance] += std::popcount(bits & std::rotr(bits, distance));
-  }
-  for (int distance = 0; distance < 6; ++distance) {
-    const double expected = 32.0 * kWords * kChance * (distance == 0 ? 1 : kChance);
-    EXPECT_NEAR(together[distance], expected, 4 * std::sqrt(expected)) << distance;
+  constexpr int kWords = 4'000'000;
+  for (const std::uint32_t fraction : {0x01D58000, 0x00016000}) {
+    const Chance chance = Chance::of(fraction);
+    std::array<double, 9> together{};  // At each distance; 0 counts single sites.
+    for (int word = 0; word < kWords; ++word) {
+      const std::uint32_t bits =
+          scalar::draw_bits(scalar::Random({7, 0}, Stream::spins, 0, word),
+                            [&](const auto& bits_of, auto /*coins*/) { return bits_of(chance); });
+      for (int distance = 0; distance < 9 && bits != 0; ++distance) {
+        together[distance] += std::popcount(bits & std::rotr(bits, distance));
+      }
+    }
+    for (int distance = 0; distance < 9; ++distance) {
+      const double expected = 32.0 * kWords * std::pow(fraction * 0x1p-32, distance == 0 ? 1 : 2);
+      EXPECT_NEAR(together[distance], expected, 1 + 4 * std::sqrt(expected)) << distance;
+    }
   }
 }
 

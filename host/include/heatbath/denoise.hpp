@@ -12,6 +12,7 @@ enum class DenoiseModel {
   automatic,  ///< `binary` for a picture of at most two colours, unless `sigma` or `prior` is set
   photo,      ///< Gaussian noise on a photograph
   binary,     ///< flipped pixels in a two-colour picture
+  labels,     ///< pixels replaced with other labels in a map of up to 256 colours
 };
 
 struct DenoiseOptions {
@@ -25,20 +26,20 @@ struct DenoiseOptions {
 struct Denoised {
   DenoiseModel model = DenoiseModel::photo;  ///< The one that was used.
 
-  /// The input's shape and depth, not rounded. Photo: the posterior mean. Binary: each pixel's
-  /// likelier colour.
+  /// The input's shape and depth, not rounded. Photo: the posterior mean. Otherwise each pixel's
+  /// likeliest colour.
   Picture mean;
 
-  /// Floats. Photo: the posterior standard deviation of each value. Binary: one channel, the
+  /// Floats. Photo: the posterior standard deviation of each value. Otherwise one channel, the
   /// probability that the pixel is wrong.
   Picture uncertainty;
 
   std::optional<double> sigma;      ///< Photo: the noise level, root mean square over channels.
-  std::optional<double> flip_rate;  ///< Binary: the share of pixels that the noise flipped.
-  std::optional<double> coupling;   ///< Binary: the Ising coupling between neighbours.
+  std::optional<double> flip_rate;  ///< Otherwise: the share of pixels that the noise flipped.
+  std::optional<double> coupling;   ///< Binary: the Ising J. Labels: the Potts beta.
 
-  /// Root mean square Monte Carlo error of the posterior mean, in the picture's units (binary: as
-  /// a probability). Empty if the run was too short to tell.
+  /// Root mean square Monte Carlo error of the posterior mean, in the picture's units (photo) or as
+  /// a probability. Empty if the run was too short to tell.
   std::optional<double> monte_carlo_error;
 
   /// Whether that error is known, and small beside the posterior's own spread.

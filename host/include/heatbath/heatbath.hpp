@@ -7,6 +7,7 @@
 #include "heatbath/estimate.hpp"
 #include "heatbath/ising.hpp"
 #include "heatbath/picture.hpp"
+#include "heatbath/potts.hpp"
 #include "heatbath/prior.hpp"
 #include "heatbath/run.hpp"
 #include "heatbath/train.hpp"

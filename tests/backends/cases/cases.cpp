@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "host/denoise/models.hpp"
-#include "host/model/ising_field.hpp"
 #include "host/model/spin_field.hpp"
 #include "tests/backends/cases/inputs.hpp"
 
@@ -112,30 +111,12 @@ Case spin_field(SpinGrid grid, int replicas) {
           }};
 }
 
-Case lattice(const std::string& kind, LatticeGrid grid, const IsingField::Settings& settings) {
-  const int count = settings.chains * static_cast<int>(settings.betas.size());
-  return {named(kind + "_" + std::to_string(grid.z), grid.x, grid.y, count),
-          [=](const BackendChoice& choice) {
-            const auto backend = choice(0);
-            IsingField field(*backend, grid, settings, kSeed);
-            const Buffer<LatticeCounts> counts(*backend, count);
-            field.sweep({kSeed, 0});
-            field.count(counts.data());
-            std::vector<std::uint64_t> sums;
-            for (const auto& [up, broken] : counts.read()) sums.insert(sums.end(), {up, broken});
-            Outcome outcome;
-            outcome.add("spins", field.spins(count));
-            outcome.add("counts", sums);
-            return outcome;
-          }};
-}
-
 }  // namespace
 
 std::vector<Case> all() {
   constexpr PhotoField::Settings kClipped{
       .passes = 2, .black = 0.5F, .white = 254.5F, .infer_noise = true};
-  return {
+  std::vector<Case> cases{
       photo(1, 1, 1, 1),
       photo(1, 37, 1, 1),
       photo(70, 1, 1, 1, kSigma),
@@ -177,16 +158,9 @@ std::vector<Case> all() {
       spin_field({62, 512}, 1),
       spin_field({62, 513}, 2),
       spin_field({321, 255}, 3),
-
-      // A layer holds 32 of z, a segment 256 of x, and a tile 8 segments.
-      lattice("line", {1, 1, 1, 1, false}, {.betas = {0.4}, .field = 1}),
-      lattice("ring", {1, 1, 1, 131, true}, {.betas = {0.2, 0.9}, .chains = 3}),
-      lattice("torus", {2, 64, 1, 64, true}, {.betas = {0.44}, .chains = 5}),
-      lattice("torus", {2, 259, 1, 193, true}, {.betas = {0.44}, .field = -0.1, .ordered = true}),
-      lattice("open_glass", {2, 37, 1, 66, false}, {.betas = {0, 0.8}, .glass = true}),
-      lattice("glass", {3, 33, 5, 65, true}, {.betas = {0.5}, .glass = true}),
-      lattice("open_box", {3, 40, 2, 7, false}, {.betas = {0.22}, .chains = 2, .field = 0.3}),
   };
+  for (Case& lattice : lattices()) cases.push_back(std::move(lattice));
+  return cases;
 }
 
 BackendChoice reference_backend() {

@@ -15,6 +15,7 @@ class EmulatedBackend final : public Backend {
 
   [[nodiscard]] std::string device() const override { return "cuda"; }
   [[nodiscard]] std::string hardware() const override { return "emulator"; }
+  [[nodiscard]] int tiles_to_fill() const override { return 3; }
 
   /// Exactly so many bytes, so that AddressSanitizer sees a step past either end.
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {

@@ -1,4 +1,4 @@
-#include "host/denoise/binary_survey.hpp"
+#include "host/denoise/flip_survey.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,15 +7,6 @@
 #include "host/model/picture.hpp"
 
 namespace heatbath {
-namespace {
-
-/// Counts over a sample of 3 x 3 windows.
-struct Windows {
-  double all = 0;
-  double broken_bonds = 0;  ///< Of two in each.
-  double surrounded = 0;    ///< The outer eight pixels are alike.
-  double lone = 0;          ///< And the centre differs.
-};
 
 Windows count_windows(const Picture& picture) {
   Windows windows;
@@ -32,8 +23,6 @@ Windows count_windows(const Picture& picture) {
   });
   return windows;
 }
-
-}  // namespace
 
 SpinField::Bounds bounds_for(const Picture& picture) {
   const Windows windows = count_windows(picture);

@@ -19,6 +19,16 @@ inline bool same_colour(const Picture& picture, std::int64_t a, std::int64_t b) 
   return true;
 }
 
+/// Counts over a sample of 3 x 3 windows.
+struct Windows {
+  double all = 0;
+  double broken_bonds = 0;  ///< Of two in each.
+  double surrounded = 0;    ///< The outer eight pixels are alike.
+  double lone = 0;          ///< And the centre differs.
+};
+
+Windows count_windows(const Picture& picture);
+
 /// A flip rate and a coupling can each stand in for the other: left free, they take heavy noise for
 /// detail, or fine detail for noise. So a quick look at the picture bounds their priors.
 SpinField::Bounds bounds_for(const Picture& picture);

@@ -1,0 +1,69 @@
+#include "cli/lattice_options.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "cli/run_options.hpp"
+#include "heatbath/error.hpp"
+#include "heatbath/image.hpp"
+
+namespace heatbath::cli {
+namespace {
+
+Picture grey_picture(std::span<const std::int64_t> shape) {
+  return {static_cast<int>(shape[1]), static_cast<int>(shape[0]), 1, Depth::uint8, {}};
+}
+
+}  // namespace
+
+void add_lattice_options(Command& command, LatticeOptions& options, LatticeOutputs& outputs) {
+  command.numbers("--beta", options.betas, "The inverse temperature, or a list of them to scan");
+  command.require("--beta");
+  command.choice<Boundary>("--boundary", options.boundary,
+                           {{"periodic", Boundary::periodic}, {"open", Boundary::open}},
+                           "Default: periodic, or open with unary costs");
+  command.choice<Algorithm>(
+      "--algorithm", options.algorithm,
+      {{"gibbs", Algorithm::gibbs}, {"swendsen-wang", Algorithm::swendsen_wang}},
+      "Redraw single sites (the default), or a ferromagnet's clusters");
+  command.flag("--tempering", options.tempering,
+               "Let the lattices trade betas (parallel tempering)");
+  command.choice<Start>("--start", options.start,
+                        {{"random", Start::random}, {"ordered", Start::ordered}},
+                        "Default: ordered for a plain ferromagnet, else random");
+  command.whole("--measure-every", options.measure_every, 1, "Sweeps between measurements");
+  command.path("--state", outputs.state, "Write the first chain's final state (.npy, .png)");
+  add_effort_options(command, options.effort);
+  add_run_options(command, options.run);
+  command.path("--report", outputs.page, "Write a page of pictures, traces and curves (.html)");
+  add_json_flag(command, outputs.json);
+}
+
+void prepare_outputs(const LatticeOutputs& outputs, LatticeOptions& options,
+                     std::vector<NamedPath>& others) {
+  check_lattice_file({"--state", outputs.state}, options.shape, others);
+  check_output({"--report", outputs.page}, {".html", ".htm"}, others);
+  options.keep_state = outputs.state.has_value();
+  options.keep_corner = outputs.page.has_value();
+}
+
+void check_lattice_file(const NamedPath& output, std::span<const std::int64_t> shape,
+                        std::vector<NamedPath>& others) {
+  check_output(output, {".npy", ".png"}, others);
+  if (!output.path || extension_of(*output.path) != ".png") return;
+  if (shape.size() != 2 || 1.0 * shape[0] * shape[1] > kMaxPixels) {
+    throw InputError(fmt::format(
+        "{} can be a .png only for a lattice of two axes and up to 2^28 sites; use .npy",
+        output.role));
+  }
+  check_image_format(*output.path, grey_picture(shape));
+}
+
+std::string encode_grey(std::vector<float> values, std::span<const std::int64_t> shape) {
+  Image image{grey_picture(shape), {}};
+  image.picture.values = std::move(values);
+  return encode_image("lattice.png", image).bytes;
+}
+
+}  // namespace heatbath::cli

@@ -1,0 +1,152 @@
+#include "heatbath/potts.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "cli/commands.hpp"
+#include "cli/lattice_report.hpp"
+#include "cli/progress.hpp"
+#include "heatbath/npy.hpp"
+
+namespace heatbath::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Arguments {
+  PottsOptions options;
+  std::optional<fs::path> unary;
+  std::optional<fs::path> table;
+  std::optional<fs::path> marginals;
+  std::optional<fs::path> map;
+  LatticeOutputs outputs;
+};
+
+void set_pairwise(Arguments& arguments, const std::string& text) {
+  const std::string name = text.substr(0, text.find(':'));
+  if (name == "linear" || name == "quadratic") {
+    const double cap = name == text ? std::numeric_limits<double>::infinity()
+                                    : Command::parse_positive(text.substr(name.size() + 1));
+    arguments.options.pairwise = name == "linear" ? Pairwise(LinearCost{cap}) : QuadraticCost{cap};
+  } else if (text != "potts") {
+    arguments.table = file_named(text, "potts, linear:CAP, quadratic:CAP or a .npy file");
+  }
+}
+
+std::string encode_labels(const fs::path& path, const std::vector<std::uint8_t>& labels,
+                          std::span<const std::int64_t> shape) {
+  if (extension_of(path) == ".npy") return encode_npy(labels, shape);
+  return encode_grey({labels.begin(), labels.end()}, shape);
+}
+
+void add_marginals(LatticeReport& report, const fs::path& path, const PottsResult& result) {
+  std::vector<std::int64_t> shape = result.shape;
+  shape.push_back(result.states);
+  report.add_file("marginals", path, encode_npy(result.marginals, shape));
+  const std::optional<double>& error = result.marginal_error;
+  report.summary()["marginal_error"] = error ? Json(*error) : Json();
+  report.summary().line("  error", error ? fmt::format("{:.2g} a site", *error) : "unknown");
+  if (!result.marginals_converged) {
+    report.add_doubt(
+        "the chains disagree on the marginals; run again with more --sweeps, or with --tempering "
+        "over a close list of betas");
+  }
+}
+
+RunReport sample(const Arguments& arguments, const PottsOptions& options, LatticeReport& report) {
+  const PottsResult result =
+      with_progress("sampling", options, [](const auto& with_bar) { return potts(with_bar); });
+  report.summary()["states"] = result.states;
+  report.add_sampling(result, result.states);
+  if (arguments.marginals) add_marginals(report, *arguments.marginals, result);
+  if (const auto& path = arguments.outputs.state) {
+    report.add_file("state", *path, encode_labels(*path, result.state, result.shape));
+  }
+  return result.run;
+}
+
+Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeReport& report) {
+  Labelling best = with_progress("annealing", options,
+                                 [](const auto& with_bar) { return best_labelling(with_bar); });
+  report.summary()["states"] = best.states;
+  report.summary()["map_cost"] = best.cost;
+  report.summary().line("annealing",
+                        fmt::format("{} x {} sweeps, at {:.3g} updates/ns", best.run.chains,
+                                    best.run.sweeps, best.updates_per_ns));
+  report.summary().line("least cost", fmt::format("{:.9g}", best.cost));
+  report.add_file("map", path, encode_labels(path, best.labels, best.shape));
+  report.add_picture(best.corner, best.states,
+                     fmt::format("The best labelling found, of cost {:.9g}", best.cost));
+  return best;
+}
+
+/// Sampling has half of any time limit, and annealing what is left, with the same seed.
+RunReport sample_and_anneal(const Arguments& arguments, LatticeReport& report) {
+  PottsOptions options = arguments.options;
+  const std::optional<double> limit = options.run.time_limit;
+  if (limit) options.run.time_limit = *limit / 2;
+  RunReport run = sample(arguments, options, report);
+  options.run.seed = run.seed;
+  if (limit) options.run.time_limit = std::max(*limit - run.seconds, *limit / 2);
+  const RunReport annealing = anneal(*arguments.map, options, report).run;
+  run.seconds += annealing.seconds;
+  run.ending = std::max(run.ending, annealing.ending);
+  return run;
+}
+
+Status run(Arguments& arguments) {
+  PottsOptions& options = arguments.options;
+  NpyArray unary;
+  NpyArray table;
+  if (arguments.unary) options.unary = (unary = read_npy(*arguments.unary)).view();
+  if (arguments.table) options.pairwise = (table = read_npy(*arguments.table)).view();
+  options.shape = shape_of(options);
+
+  defer_interrupts();
+  std::vector<NamedPath> paths{{"--unary", arguments.unary}, {"--pairwise", arguments.table}};
+  prepare_outputs(arguments.outputs, options, paths);
+  check_output({"--marginals", arguments.marginals}, {".npy"}, paths);
+  check_lattice_file({"--map", arguments.map}, options.shape, paths);
+  options.keep_marginals = arguments.marginals.has_value();
+
+  LatticeReport report("Lattice of labels", options.shape, arguments.outputs);
+  if (!arguments.map) return report.finish(sample(arguments, options, report));
+  if (options.keep_marginals || options.keep_state || options.betas.size() > 1) {
+    return report.finish(sample_and_anneal(arguments, report));
+  }
+  const Labelling best = anneal(*arguments.map, options, report);
+  report.summary()["beta"] = options.betas.front();
+  report.summary()["chains"] = best.run.chains;
+  report.summary()["sweeps"] = best.run.sweeps;
+  report.summary()["updates_per_ns"] = best.updates_per_ns;
+  return report.finish(best.run);
+}
+
+}  // namespace
+
+void add_potts(Command& program) {
+  Command command = program.subcommand(
+      "potts", "Samples a lattice of 2 to 256 labels, or finds its best labelling.",
+      "heatbath potts --shape 64x64 --states 3 --beta 0.9,1.0,1.1\n"
+      "  heatbath potts --unary costs.npy --beta 2 --map labels.npy");
+  const auto arguments = std::make_shared<Arguments>();
+  PottsOptions& options = arguments->options;
+  command.shape("--shape", options.shape, "The length of each axis");
+  command.whole("--states", options.states, 2, "The number of labels");
+  command.path("--unary", arguments->unary,
+               "In place of those two: each site's cost for each label, label last (.npy)");
+  command.option("--pairwise", "potts|linear:CAP|quadratic:CAP|TABLE.npy",
+                 "The cost of two labels side by side (default: potts, 1 where they differ)",
+                 [&given = *arguments](const std::string& text) { set_pairwise(given, text); });
+  command.whole("--neighbours", options.neighbours, 2,
+                "4 (the default) or 8 for two axes, and 6 (the default) or 26 for three");
+  command.path("--marginals", arguments->marginals, "Write each label's probabilities (.npy)");
+  command.path("--map", arguments->map,
+               "Write the best labelling that annealing finds (.npy, .png)");
+  add_lattice_options(command, options, arguments->outputs);
+  command.action([arguments] { return run(*arguments); });
+}
+
+}  // namespace heatbath::cli

@@ -1,0 +1,101 @@
+#include "host/lattice/lattice_run.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "host/lattice/measurements.hpp"
+#include "host/sampler/checks.hpp"
+
+namespace heatbath {
+namespace {
+
+/// Enough chains to fill the lanes, and about a second's work on one core for each beta unless the
+/// lattice is large.
+Plan plan_for(const LatticeOptions& options, const LatticeRun::Model& model) {
+  check_betas(options.betas);
+  if (options.tempering && options.betas.size() < 2) {
+    throw InputError("tempering needs a list of at least two betas");
+  }
+  in_range("measure-every", options.measure_every, 1, Plan::kMaxSweeps);
+
+  const std::int64_t sites = model.shape.sites();
+  int chains = sites <= 128 * model.slots ? kMaxLanes : 4;
+  if (sites > 1 << 22) chains = 1;
+  Plan plan = Plan{chains, 0, 1}.with(options.effort);
+  const double sweep_seconds =
+      model.core_seconds_an_update * static_cast<double>(sites) * plan.chains;
+  plan.sweeps = static_cast<int>(std::clamp(1 / sweep_seconds, 500.0, 100'000.0));
+  plan.warmup = plan.with(options.effort).sweeps / 5;
+  return plan.with(options.effort);
+}
+
+std::vector<double> sorted(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values;
+}
+
+}  // namespace
+
+LatticeRun::LatticeRun(Run& run, const LatticeOptions& options, const Model& model)
+    : run_(run),
+      options_(options),
+      labels_(model.labels),
+      core_seconds_an_update_(model.core_seconds_an_update),
+      plan_(plan_for(options, model)),
+      ensemble_(model.shape, model.slots, sorted(options.betas), plan_.chains) {
+  for (auto beta = options.betas.begin(); beta != options.betas.end(); ++beta) {
+    const auto lower = std::ranges::find(ensemble_.betas, *beta) - ensemble_.betas.begin();
+    places_.push_back(static_cast<int>(lower + std::count(options.betas.begin(), beta, *beta)));
+  }
+}
+
+Backend& LatticeRun::open_backend(double bytes) {
+  const std::int64_t sites = ensemble_.shape.sites();
+  // A state is unpacked, and then copied once on its way to the user.
+  double state = options_.keep_state ? 2.0 * static_cast<double>(sites) : 0;
+  if (options_.keep_corner) state += 4 * static_cast<double>(ensemble_.fold.group_words());
+  return run_.open_backend(
+      {.core_seconds =
+           core_seconds_an_update_ * plan_.updates(sites) * static_cast<double>(places_.size()),
+       .bytes = bytes + state + ensemble_.bytes() + Measurements::bytes(ensemble_, labels_)});
+}
+
+LatticeResult LatticeRun::sample(LatticeField& field, const std::function<void()>& observe) {
+  Measurements measurements(field);
+  field.backend().wait();
+  const double start_seconds = run_.report().seconds;
+  std::uint32_t observed = 0;
+  run_.loop(plan_, [&](const Sweep& sweep) {
+    field.sweep(sweep.clock);
+    const bool kept = sweep.observed.has_value();
+    const bool is_due = (kept ? observed++ : sweep.clock.sweep) % options_.measure_every == 0;
+    if (!is_due || !(kept || options_.tempering)) return;
+    measurements.take(kept);
+    if (kept && observe) observe();
+    if (options_.tempering) measurements.swap(sweep.clock);
+  });
+
+  LatticeResult result;
+  result.updates_per_ns = updates_per_ns(run_.report(), ensemble_, start_seconds);
+  const std::vector<LatticeEstimates> estimates = measurements.estimates();
+  for (const int place : places_) {
+    result.estimates.push_back(estimates[place]);
+    result.estimates.back().trace_step *= options_.measure_every;
+  }
+  if (options_.tempering) result.swap_rates = measurements.swap_rates();
+  if (options_.keep_corner) result.corner = field.corner(first_beta());
+  return result;
+}
+
+void check_betas(const std::vector<double>& betas) {
+  constexpr int kMaxBetas = 1024;
+  require_between("the number of betas", static_cast<double>(betas.size()), 1, kMaxBetas);
+  for (const double beta : betas) require_between("beta", beta, 0, kLargestStrength);
+}
+
+double updates_per_ns(const RunReport& report, const Ensemble& ensemble, double start_seconds) {
+  return 1e-9 * Plan{report.chains, report.warmup, report.sweeps}.updates(ensemble.shape.sites()) *
+         static_cast<double>(ensemble.betas.size()) / (report.seconds - start_seconds);
+}
+
+}  // namespace heatbath

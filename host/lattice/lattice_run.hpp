@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "heatbath/lattice.hpp"
+#include "host/model/lattice_field.hpp"
+#include "host/sampler/run.hpp"
+
+namespace heatbath {
+
+/// The sampling of any lattice, from its options to its estimates.
+class LatticeRun {
+ public:
+  struct Model {
+    const LatticeShape& shape;
+    int slots;
+    int labels;
+    double core_seconds_an_update;
+  };
+
+  /// Throws InputError for a bad option.
+  LatticeRun(Run& run, const LatticeOptions& options, const Model& model);
+
+  [[nodiscard]] const Ensemble& ensemble() const { return ensemble_; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+
+  /// Where the user's first beta is among the ensemble's, which rise.
+  [[nodiscard]] int first_beta() const { return places_.front(); }
+
+  /// `bytes` is what the model needs beside the lattices and their measurements.
+  Backend& open_backend(double bytes);
+
+  /// Calls `observe` at each measurement that is kept. Leaves the result's `run` to the caller.
+  LatticeResult sample(LatticeField& field, const std::function<void()>& observe = {});
+
+ private:
+  Run& run_;
+  const LatticeOptions& options_;
+  int labels_;
+  double core_seconds_an_update_;
+  Plan plan_;
+  Ensemble ensemble_;
+  std::vector<int> places_;  ///< Of each of the user's betas among the ensemble's.
+};
+
+/// Throws InputError unless there are some, all in range.
+void check_betas(const std::vector<double>& betas);
+
+/// The rate of a loop that began at `start_seconds` of its run and has just ended.
+double updates_per_ns(const RunReport& report, const Ensemble& ensemble, double start_seconds);
+
+}  // namespace heatbath

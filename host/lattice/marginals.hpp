@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "heatbath/potts.hpp"
+#include "host/model/lattice_field.hpp"
+#include "host/sampler/batches.hpp"
+
+namespace heatbath {
+
+/// How often each site has each label at one beta. The draws go into two batches, whose
+/// disagreement shows the error: the even and the odd chains, or the stretches of a single one.
+class Marginals {
+ public:
+  static double bytes(const Ensemble& ensemble, int labels);
+
+  /// Throws InputError if a count could overflow.
+  Marginals(const LatticeField& field, int beta, int labels, int planned_draws);
+
+  /// One draw of every chain.
+  void add();
+
+  /// Sets the marginals, their error and their spread.
+  void give(PottsResult& result);
+
+ private:
+  struct Batch {
+    Buffer<std::uint32_t> recent;
+    Buffer<std::uint32_t> totals;
+    int recent_groups = 0;
+    double draws = 0;
+  };
+
+  void tally(Batch& batch, int parity, int first_group, int end_group, bool empties);
+
+  const LatticeField& field_;
+  int beta_;
+  int labels_;
+  Batches stretches_;
+  std::vector<Batch> batches_;
+};
+
+}  // namespace heatbath

@@ -1,0 +1,82 @@
+#include "host/lattice/measurements.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "host/lattice/thermodynamics.hpp"
+
+namespace heatbath {
+
+double Measurements::bytes(const Ensemble& ensemble, int labels) {
+  return 8.0 * LatticeCounts::quantities(labels) * ensemble.lattices() +
+         SeriesRecorder::bytes(static_cast<int>(ensemble.betas.size()), ensemble.lattices_a_beta(),
+                               ObserveLattices::kObservables);
+}
+
+Measurements::Measurements(LatticeField& field)
+    : field_(field),
+      ensemble_(field.ensemble()),
+      scale_(field.scale()),
+      counts_(field.backend(),
+              std::size_t{1} * LatticeCounts::quantities(scale_.labels) * ensemble_.lattices()),
+      states_(field.backend(), ensemble_.lattices()),
+      origins_(field.backend(), ensemble_.betas.size()),
+      series_(field.backend(), static_cast<int>(ensemble_.betas.size()),
+              ensemble_.lattices_a_beta(), ObserveLattices::kObservables),
+      betas_(field.backend(), ensemble_.betas),
+      swaps_(field.backend(), ensemble_.lattices()) {}
+
+void Measurements::take(bool kept) {
+  if (kept && series_.draws() == 0) {
+    observe({});
+    const std::vector<Macrostate> states = states_.read();
+    std::vector<Macrostate> origins;
+    for (int first = 0; first < ensemble_.lattices(); first += ensemble_.lattices_a_beta()) {
+      origins.push_back(states[first]);
+    }
+    origins_.write(origins);
+  }
+  observe(kept ? series_.next() : SeriesSums{});
+}
+
+void Measurements::swap(const Clock& clock) {
+  field_.backend().launch(SwapLattices{.lattices = field_.whole().lattices,
+                                       .first_pair = rounds_++ % 2,
+                                       .betas = betas_.data(),
+                                       .sites = scale_.sites,
+                                       .states = states_.data(),
+                                       .swaps = swaps_.data(),
+                                       .clock = clock},
+                          {});
+}
+
+std::vector<LatticeEstimates> Measurements::estimates() const {
+  const std::vector<Macrostate> origins = origins_.read();
+  std::vector<LatticeEstimates> all;
+  for (const Series& series : series_.read(ensemble_.chains)) {
+    const std::size_t beta = all.size();
+    all.push_back(thermodynamics(series, origins[beta], ensemble_.betas[beta], scale_.sites));
+  }
+  return all;
+}
+
+std::vector<double> Measurements::swap_rates() const {
+  const std::vector<std::uint32_t> swaps = swaps_.read();
+  std::vector<double> rates(ensemble_.betas.size() - 1);
+  for (int pair = 0; pair < std::ssize(rates); ++pair) {
+    const int offers = std::max((rounds_ + 1 - pair % 2) / 2, 1);
+    const auto first = swaps.begin() + pair * ensemble_.lattices_a_beta();
+    rates[pair] = std::accumulate(first, first + ensemble_.chains, 0.0) / offers / ensemble_.chains;
+  }
+  return rates;
+}
+
+void Measurements::observe(const SeriesSums& series) {
+  const LatticeCounts counts{counts_.data(), ensemble_.lattices()};
+  field_.count(counts);
+  field_.backend().launch(ObserveLattices{counts, scale_, states_.data(), origins_.data(),
+                                          ensemble_.lattices_a_beta(), series},
+                          {});
+}
+
+}  // namespace heatbath

@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <functional>
+#include <optional>
+
+#include "host/lattice/lattice_run.hpp"
+#include "host/lattice/lattices.hpp"
+#include "host/lattice/marginals.hpp"
+#include "host/model/cluster_field.hpp"
+#include "host/model/label_field.hpp"
+
+namespace heatbath {
+namespace {
+
+constexpr auto kSampling = LabelField::Use::sampling;
+
+double core_seconds(const LabelModel& model, const PottsOptions& options) {
+  check_betas(options.betas);
+  if (options.algorithm == Algorithm::gibbs) {
+    return LabelField::core_seconds(model, std::ranges::max(options.betas), kSampling);
+  }
+  if (model.has_unary() || model.form() != PairCost::Form::potts) {
+    throw InputError("Swendsen-Wang needs the Potts cost and no unary costs");
+  }
+  return ClusterField::kCoreSecondsAnUpdate;
+}
+
+/// Chains that start alike would agree on marginals that they have not explored.
+Start start_of(const LabelModel& model, const PottsOptions& options) {
+  const bool is_plain = !model.has_unary() && model.form() == PairCost::Form::potts;
+  return options.start.value_or(is_plain && !options.keep_marginals ? Start::ordered
+                                                                    : Start::random);
+}
+
+PottsResult sample(LatticeRun& lattices, LatticeField& field, const PottsOptions& options) {
+  std::optional<Marginals> marginals;
+  if (options.keep_marginals) {
+    marginals.emplace(field, lattices.first_beta(), field.scale().labels,
+                      ceil_div(lattices.plan().sweeps, options.measure_every));
+  }
+  PottsResult result;
+  static_cast<LatticeResult&>(result) = lattices.sample(field, [&] {
+    if (marginals) marginals->add();
+  });
+  if (marginals) marginals->give(result);
+  if (options.keep_state) result.state = field.labels(lattices.first_beta(), 0);
+  return result;
+}
+
+}  // namespace
+
+PottsResult potts(const PottsOptions& options, Run& run) {
+  const LabelModel model(options);
+  LatticeRun lattices(run, options,
+                      {model.shape(), kLabelsAWord, model.labels(), core_seconds(model, options)});
+  const Ensemble& ensemble = lattices.ensemble();
+  const double marginals = options.keep_marginals ? Marginals::bytes(ensemble, model.labels()) : 0;
+  const Start start = start_of(model, options);
+
+  PottsResult result;
+  if (options.algorithm == Algorithm::gibbs) {
+    Backend& backend = lattices.open_backend(marginals + LabelField::bytes(ensemble, model));
+    LabelField field(backend, ensemble, model, kSampling, start, run.seed());
+    result = sample(lattices, field, options);
+  } else {
+    Backend& backend = lattices.open_backend(marginals + ClusterField::bytes(ensemble));
+    ClusterField field(backend, ensemble, energy_scale(model));
+    if (start == Start::random) field.scatter(run.seed());
+    result = sample(lattices, field, options);
+  }
+  result.shape = model.lengths();
+  result.states = model.labels();
+  result.run = run.report();
+  return result;
+}
+
+PottsResult potts(const PottsOptions& options) {
+  Run run(options.run, backend_choice(options.run));
+  return potts(options, run);
+}
+
+}  // namespace heatbath

@@ -1,0 +1,56 @@
+#include "host/stats/series_recorder.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace heatbath {
+namespace {
+
+/// Many chains tell the error between them, and need fewer batches each.
+int batches_for(int chains) { return chains < 128 ? 128 : 32; }
+
+int products_of(int observables) { return observables * (observables + 1) / 2; }
+
+}  // namespace
+
+SeriesRecorder::SeriesRecorder(Backend& backend, int sets, int chains, int observables)
+    : sets_(sets),
+      chains_(chains),
+      observables_(observables),
+      batches_(backend, std::size_t{1} * sets * chains * observables * batches_for(chains)),
+      products_(backend, std::size_t{1} * sets * chains * products_of(observables)) {}
+
+double SeriesRecorder::bytes(int sets, int chains, int observables) {
+  return 3.0 * sizeof(double) * sets * chains *
+         (observables * batches_for(chains) + products_of(observables));
+}
+
+SeriesSums SeriesRecorder::next() {
+  const bool merges = draws_ == batches_for(chains_) * batch_size_;
+  if (merges) batch_size_ *= 2;
+  return {batches_.data(), products_.data(), std::int64_t{sets_} * chains_,
+          static_cast<int>(draws_++ / batch_size_), merges};
+}
+
+std::vector<Series> SeriesRecorder::read(int chains_used) const {
+  const std::int64_t row_length = std::int64_t{sets_} * chains_;
+  const std::int64_t rows = ((draws_ - 1) / batch_size_ + 1) * observables_;
+  const std::vector<double> batches = batches_.read(0, rows * row_length);
+  const std::vector<double> products = products_.read();
+  std::vector<Series> all;
+  for (std::int64_t first = 0; first < row_length; first += chains_) {
+    Series::Sums sums{chains_used, observables_, draws_, batch_size_, {}, {}};
+    for (std::int64_t row = 0; row < rows; ++row) {
+      const auto own = batches.begin() + row * row_length + first;
+      sums.batches.insert(sums.batches.end(), own, own + chains_used);
+    }
+    for (int row = 0; row < products_of(observables_); ++row) {
+      const auto own = products.begin() + row * row_length + first;
+      sums.products.push_back(std::accumulate(own, own + chains_used, 0.0));
+    }
+    all.emplace_back(std::move(sums));
+  }
+  return all;
+}
+
+}  // namespace heatbath

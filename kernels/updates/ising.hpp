@@ -1,0 +1,170 @@
+#pragma once
+
+// The heat-bath update of an Ising lattice, and its counts, 32 sites a lane.
+
+#include <array>
+
+#include "kernels/jobs/ising.hpp"
+#include "kernels/lanes/bit_planes.hpp"
+#include "kernels/lanes/distributions.hpp"
+#include "kernels/updates/strips.hpp"
+
+namespace heatbath::HB_LANES {
+
+/// Where the neighbour on link n pulls a site towards a set bit.
+HB_INLINE Bits pull(const StripLanes& lanes, const std::uint32_t* signs, int degree, int n, int i) {
+  const Bits around = lanes.neighbours(n, i);
+  if (signs == nullptr) return around;
+  return around ^ load(lanes.in_blocks(signs, degree, i) + n * kMaxLanes);
+}
+
+/// With no field, a site goes against most of its neighbours with a chance that is the same either
+/// way round, which halves the chances to draw.
+template <std::size_t Degree, class BitsOf>
+HB_INLINE Bits pick_symmetric(const std::array<Bits, Degree>& pulls, const IsingBath& bath,
+                              const BitsOf& bits_of, Bits coins) {
+  constexpr std::size_t kHalf = Degree / 2;
+  std::array<Bits, kHalf> minority;
+  HB_UNROLL
+  for (std::size_t n = 0; n < kHalf; ++n) minority[n] = pulls[n] & ~pulls[Degree - 1 - n];
+  return pulls[kHalf] ^ by_count(minority, [&](std::size_t n) {
+           return n == kHalf ? coins : bits_of(bath.chances[2 * n]);
+         });
+}
+
+/// A plain strip is simple, with no field and no signs. Its loop is compiled with no test for them.
+template <int Degree, bool IsPlain>
+HB_INLINE void draw_strip(const IsingJob& job, const StripLanes& lanes) {
+  const IsingBath& bath = job.baths[lanes.beta()];
+  const Random random = lanes.random(job.clock, job.stream);
+
+  // Missing neighbours pull one way and the other by turns, so that two of them cancel.
+  std::array<std::uint32_t, Degree> stand_ins{};
+  std::uint32_t odd = 0;
+  if (!lanes.stencil().is_simple) {
+    HB_UNROLL
+    for (int n = 0; n < Degree; ++n) {
+      const std::uint32_t missing = lanes.stencil().sites & ~lanes.link(n).present();
+      stand_ins[n] = odd & missing;
+      odd ^= missing;
+    }
+  }
+  lanes.walk([&](int i) {
+    std::array<Bits, Degree> votes;
+    HB_UNROLL
+    for (int n = 0; n < Degree; ++n) {
+      votes[n] = pull(lanes, IsPlain ? nullptr : job.bonds.signs, Degree, n, i) | stand_ins[n];
+    }
+    const std::array<Bits, Degree> pulls = more_than(votes);
+    lanes.write(
+        i, draw_bits(random.ahead(i), [&](const auto& bits_of, Bits coins) {
+          if (IsPlain || (!job.has_field && odd == 0)) {
+            return pick_symmetric(pulls, bath, bits_of, coins);
+          }
+          const Bits even = by_count(pulls, [&](int n) { return bits_of(bath.chances[2 * n]); });
+          if (odd == 0) return even;
+          // A last stand-in pulled towards 0 with none to cancel it.
+          const Bits half_a_pull_more = by_count(
+              pulls, [&](int n) { return n < Degree ? bits_of(bath.chances[2 * n + 1]) : Bits{}; });
+          return choose(splat<Bits>(odd), half_a_pull_more, even);
+        }));
+  });
+}
+
+template <int Degree, class Team>
+HB_INLINE void work(const DrawIsing<Degree>& job, int tile, const Team& team) {
+  for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
+    if (lanes.stencil().is_simple && !job.has_field && job.bonds.signs == nullptr) {
+      draw_strip<Degree, true>(job, lanes);
+    } else {
+      draw_strip<Degree, false>(job, lanes);
+    }
+  });
+}
+
+/// `weight` where the slot's bit is set, and minus that where it is not.
+HB_INLINE Float signed_by(Bits bits, int slot, Float weight) {
+  return as_float(as_bits(weight) ^ (~bits >> slot << 31));
+}
+
+template <class Team>
+HB_INLINE void work(const DrawWeightedIsing& job, int tile, const Team& team) {
+  const int degree = job.lattices.degree;
+  for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
+    const float slope = job.baths[lanes.beta()].slope;
+    const float bias = job.baths[lanes.beta()].bias;
+    const Random random = lanes.random(job.clock, job.stream);
+    lanes.walk([&](int i) {
+      const float* weights = lanes.in_blocks(job.bonds.weights, degree * kSpinsAWord, i);
+      std::array<Bits, kMaxIsingDegree> around{};
+      HB_UNROLL
+      for (int n = 0; n < kMaxIsingDegree; ++n) {
+        if (n < degree) around[n] = lanes.neighbours(n, i);
+      }
+      Bits drawn{};
+      HB_KEEP_ROLLED
+      for (int first = 0; first < kSpinsAWord; first += 4) {
+        if ((lanes.stencil().sites >> first & 15) == 0) continue;
+        const RandomWords words = random.ahead(i)(first);
+        HB_UNROLL
+        for (int slot = first; slot < first + 4; ++slot) {
+          Float sum{};
+          HB_UNROLL
+          for (int n = 0; n < kMaxIsingDegree; ++n) {
+            if (n >= degree) break;
+            sum += signed_by(around[n], slot, load(weights + (slot * degree + n) * kMaxLanes));
+          }
+          const Float odds_against = exp(min(max(-fma(slope, sum, bias), -80), 80));
+          const Float u = uniform(words[slot - first]);
+          drawn = fma(u, odds_against, u) < 1.0F ? drawn | 1U << slot : drawn;
+        }
+      }
+      lanes.write(i, drawn);
+    });
+  });
+}
+
+/// The weights of a word's broken forward bonds, less those of the others.
+HB_INLINE Float weigh_bonds(const CountIsing& job, const StripLanes& lanes, int i) {
+  const int degree = job.lattices.degree;
+  const float* weights = lanes.in_blocks(job.bonds.weights, degree * kSpinsAWord, i);
+  Float sum{};
+  for (int n = 0; n < degree / 2; ++n) {
+    const Bits broken = load(lanes.word(i)) ^ lanes.neighbours(n, i);
+    Float along_link{};
+    HB_UNROLL
+    for (int slot = 0; slot < kSpinsAWord; ++slot) {
+      along_link += signed_by(broken, slot, load(weights + (slot * degree + n) * kMaxLanes));
+    }
+    sum += along_link;
+  }
+  return sum;
+}
+
+template <class Team>
+HB_INLINE void work(const CountIsing& job, int tile, const Team& team) {
+  const auto count = [&](int first, int second, const auto& terms) {
+    count_over_strips(job, tile, team, job.counts, std::array{first, second}, terms);
+  };
+  if (job.bonds.weights != nullptr) {
+    count(LatticeCounts::kBonds, LatticeCounts::kFine, [&](const StripLanes& lanes, int i) {
+      return coarse_and_fine(weigh_bonds(job, lanes, i) / CountIsing::kWeightUnit);
+    });
+  }
+  const int degree = job.lattices.degree;
+  const int links = job.bonds.weights == nullptr ? degree / 2 : 0;
+  count(LatticeCounts::kBonds, LatticeCounts::of_label(1), [&](const StripLanes& lanes, int i) {
+    const Bits own = load(lanes.word(i));
+    const Bits sites = lanes.sites(i);
+    Bits broken{};
+    HB_UNROLL
+    for (int n = 0; n < kMaxIsingDegree / 2; ++n) {
+      if (n >= links) break;
+      const Bits differs = own ^ pull(lanes, job.bonds.signs, degree, n, i);
+      broken += ones_in_bytes(differs & sites & lanes.link(n).present());
+    }
+    return std::array{sum_of_bytes(broken), count_ones(own & sites)};
+  });
+}
+
+}  // namespace heatbath::HB_LANES

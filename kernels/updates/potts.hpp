@@ -1,0 +1,180 @@
+#pragma once
+
+// The heat-bath update of a lattice of labels, four sites a lane.
+
+#include <array>
+
+#include "kernels/jobs/potts.hpp"
+#include "kernels/lanes/distributions.hpp"
+#include "kernels/updates/pair_costs.hpp"
+#include "kernels/updates/strips.hpp"
+
+namespace heatbath::HB_LANES {
+
+/// Labels are weighed this many at a time, so that any number of them needs only registers.
+inline constexpr int kLabelsAtOnce = 8;
+using LabelValues = std::array<Float, kLabelsAtOnce>;
+
+/// The draw of one site from weights that come a few at a time. Each few replace the label so far
+/// in proportion to their share of the weight so far.
+struct LabelDraw {
+  Float total{};
+  Bits label{};
+
+  /// `sums` are the running sums of the weights of the labels from `first`, starting at `total`.
+  HB_INLINE void consider(int first, const LabelValues& sums, Bits bits) {
+    const Bits outcome = categorical(sums, bits) + static_cast<std::uint32_t>(first);
+    label = first == 0 ? outcome : (uniform(bits) * sums.back() > total ? outcome : label);
+    total = sums.back();
+  }
+};
+
+/// Redraws a strip. `weigh(i, unary, first, count, words, draws)` has the draws of the word's slots
+/// consider `count` labels from `first`, whose unary values start at `unary` unless that is null.
+template <class Weigh>
+HB_INLINE void draw_labels(const LabelJob& job, const StripLanes& lanes, const Weigh& weigh) {
+  const Random random = lanes.random(job.clock, job.stream);
+  lanes.walk([&](int i) {
+    std::array<LabelDraw, kLabelsAWord> draws{};
+    HB_KEEP_ROLLED
+    for (int first = 0; first < job.labels; first += kLabelsAtOnce) {
+      const int count = job.labels - first < kLabelsAtOnce ? job.labels - first : kLabelsAtOnce;
+      const float* unary = job.unary == nullptr
+                               ? nullptr
+                               : lanes.in_blocks(job.unary, job.labels * kLabelsAWord, i) +
+                                     first * kLabelsAWord * kMaxLanes;
+      weigh(i, unary, first, count, random.ahead(i)(first), draws);
+    }
+    lanes.write(i,
+                draws[0].label | draws[1].label << 8 | draws[2].label << 16 | draws[3].label << 24);
+  });
+}
+
+HB_INLINE Float unary_at(const float* unary, int label, int slot) {
+  return load(unary + (label * kLabelsAWord + slot) * kMaxLanes);
+}
+
+/// For each label from `first`, how many neighbours of each slot have it, in the slot's byte.
+HB_INLINE std::array<Bits, kLabelsAtOnce> count_alike(const StripLanes& lanes, int degree, int i,
+                                                      int first) {
+  std::array<Bits, kLabelsAtOnce> alike{};
+  HB_KEEP_ROLLED
+  for (int n = 0; n < degree; ++n) {
+    // A missing neighbour reads as 255, which is no label here.
+    const Bits around = (lanes.neighbours(n, i) | ~lanes.link(n).present()) ^ first * kEachByte;
+    HB_UNROLL
+    for (int k = 0; k < kLabelsAtOnce; ++k) {
+      alike[k] = count_equal_bytes(alike[k], around, splat<Bits>(k * kEachByte));
+    }
+  }
+  return alike;
+}
+
+/// A usual draw has a full set of labels with unary weights, and fewer than eight neighbours.
+template <bool IsUsual>
+HB_INLINE LabelValues potts_sums(const std::array<Bits, kLabelsAtOnce>& alike,
+                                 const LabelBath& bath, int degree, const float* unary, int count,
+                                 int slot, Float total) {
+  LabelValues sums;
+  HB_UNROLL
+  for (int k = 0; k < kLabelsAtOnce; ++k) {
+    if (IsUsual || k < count) {
+      Float factor = one_of_eight(bath.ones.data(), alike[k] >> 8 * slot);
+      if (!IsUsual && degree >= 8) {
+        factor *= one_of_eight(bath.eights.data(), alike[k] >> (8 * slot + 3));
+      }
+      total = IsUsual || unary != nullptr ? fma(factor, unary_at(unary, k, slot), total)
+                                          : total + factor;
+    }
+    sums[k] = total;
+  }
+  return sums;
+}
+
+template <class Team>
+HB_INLINE void work(const DrawPotts& job, int tile, const Team& team) {
+  const int degree = job.lattices.degree;
+  for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
+    const LabelBath& bath = job.baths[lanes.beta()];
+    draw_labels(job, lanes,
+                [&](int i, const float* unary, int first, int count, const RandomWords& words,
+                    auto& draws) {
+                  const auto alike = count_alike(lanes, degree, i, first);
+                  const auto weigh = [&]<bool IsUsual>() {
+                    HB_UNROLL
+                    for (int slot = 0; slot < kLabelsAWord; ++slot) {
+                      draws[slot].consider(first,
+                                           potts_sums<IsUsual>(alike, bath, degree, unary, count,
+                                                               slot, draws[slot].total),
+                                           words[slot]);
+                    }
+                  };
+                  if (count == kLabelsAtOnce && unary != nullptr && degree < 8) {
+                    weigh.template operator()<true>();
+                  } else {
+                    weigh.template operator()<false>();
+                  }
+                });
+  });
+}
+
+/// 2^x for x <= 0, and exactly 0 if that is below 2^-115 or x is NaN.
+HB_INLINE Float weight_of(Float x) { return x > -115.0F ? exp2(x) : Float{}; }
+
+template <class Team>
+HB_INLINE void work(const WeighCosts& job, int tile, const Team& team) {
+  const std::int64_t first = std::int64_t{tile} * WeighCosts::kTileValues;
+  const std::int64_t left = job.count - first;
+  team.for_each(left < WeighCosts::kTileValues ? left : WeighCosts::kTileValues, [&](int i) {
+    store(job.values + first + i, weight_of(-kLog2E * load(job.values + first + i)));
+  });
+}
+
+/// The cost of each label from `first` at one slot. Those past `count` are infinite.
+HB_INLINE LabelValues costs_at(const DrawByCost& job, const StripLanes& lanes, int i,
+                               const float* unary, int first, int count, int slot) {
+  LabelValues costs{};
+  HB_KEEP_ROLLED
+  for (int n = 0; n < job.lattices.degree; ++n) {
+    if ((lanes.link(n).present() >> 8 * slot & 1) == 0) continue;
+    add_pair_costs(job.pair, first, lanes.neighbours(n, i) >> 8 * slot & 255, costs);
+  }
+  const float beta = job.baths[lanes.beta()].beta;
+  HB_UNROLL
+  for (int k = 0; k < kLabelsAtOnce; ++k) {
+    costs[k] = k >= count
+                   ? splat<Float>(kInfinity)
+                   : fma(beta, costs[k], unary == nullptr ? Float{} : unary_at(unary, k, slot));
+  }
+  return costs;
+}
+
+template <class Team>
+HB_INLINE void work(const DrawByCost& job, int tile, const Team& team) {
+  const float scale = job.coldness * kLog2E;
+  for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
+    // Weights are relative to the least cost so far, so that the greatest is 1.
+    std::array<Float, kLabelsAWord> least_costs{};
+    draw_labels(job, lanes,
+                [&](int i, const float* unary, int first, int count, const RandomWords& words,
+                    auto& draws) {
+                  HB_UNROLL
+                  for (int slot = 0; slot < kLabelsAWord; ++slot) {
+                    LabelValues values = costs_at(job, lanes, i, unary, first, count, slot);
+                    Float least = first == 0 ? values[0] : least_costs[slot];
+                    HB_UNROLL
+                    for (const Float& cost : values) least = cost < least ? cost : least;
+                    if (first > 0)
+                      draws[slot].total *= weight_of((least - least_costs[slot]) * scale);
+                    least_costs[slot] = least;
+
+                    Float total = draws[slot].total;
+                    HB_UNROLL
+                    for (Float& value : values) value = total += weight_of((least - value) * scale);
+                    draws[slot].consider(first, values, words[slot]);
+                  }
+                });
+  });
+}
+
+}  // namespace heatbath::HB_LANES

@@ -1,0 +1,153 @@
+#pragma once
+
+// How a team walks the strips of a tile, and sums over them.
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/jobs/lattice.hpp"
+#include "kernels/lanes/items.hpp"
+#include "kernels/lanes/philox.hpp"
+
+namespace heatbath::HB_LANES {
+
+/// Some of the kMaxLanes lanes that step along a strip together. `i` counts words from its start.
+class StripLanes {
+ public:
+  HB_INLINE StripLanes(const OnStrips& job, int group, const Strip& strip, int lane)
+      : strip_(strip),
+        stencil_(job.lattices.stencils[strip.stencil]),
+        links_(job.lattices.links + strip.stencil * job.lattices.degree),
+        words_(job.lattices.words + group * job.lattices.group_words + strip.first),
+        group_(group),
+        beta_(static_cast<unsigned>(group) / job.lattices.groups_a_beta),
+        chain_(static_cast<std::uint32_t>(group) * OnStrips::kMaxColours + job.colour),
+        lane_(lane) {}
+
+  [[nodiscard]] HB_INLINE int group() const { return group_; }
+  [[nodiscard]] HB_INLINE int beta() const { return beta_; }
+  [[nodiscard]] HB_INLINE int lane() const { return lane_; }
+  [[nodiscard]] HB_INLINE const Stencil& stencil() const { return stencil_; }
+  [[nodiscard]] HB_INLINE const Link& link(int n) const { return links_[n]; }
+
+  /// The word's place in its group.
+  [[nodiscard]] HB_INLINE std::int64_t index(int i) const { return strip_.first + i; }
+  [[nodiscard]] HB_INLINE std::uint32_t* word(int i) const { return words_ + i; }
+
+  template <class Body>
+  HB_INLINE void walk(const Body& body) const {
+    HB_KEEP_ROLLED
+    for (int i = lane_; i < strip_.words; i += kMaxLanes) body(i);
+  }
+
+  /// The strip's sites, of which lanes past its end have none.
+  [[nodiscard]] HB_INLINE Bits sites(int i) const {
+    return is_inside(i) ? splat<Bits>(stencil_.sites) : Bits{};
+  }
+
+  /// The slots without a neighbour are 0, and those that are not sites are anything.
+  [[nodiscard]] HB_INLINE Bits neighbours(int n, int i) const {
+    const std::array<Link::Part, 2>& parts = links_[n].parts;
+    const Bits first = load(word(i) + parts[0].offset);
+    if (stencil_.is_simple) return first;
+    return (rotate_down(first, parts[0].turn) & parts[0].mask) |
+           (rotate_down(load(word(i) + parts[1].offset), parts[1].turn) & parts[1].mask);
+  }
+
+  /// Row 0 of these lanes in an array of blocks. Each next row is kMaxLanes further on.
+  template <class T>
+  [[nodiscard]] HB_INLINE T* in_blocks(T* blocks, int rows, int i) const {
+    return blocks + (std::int64_t{strip_.block} * kMaxLanes + (i - lane_)) * rows + lane_;
+  }
+
+  /// The random numbers at i = 0.
+  [[nodiscard]] HB_INLINE Random random(const Clock& clock, Stream stream) const {
+    return {clock, stream, chain_, static_cast<std::uint64_t>(strip_.first)};
+  }
+
+  /// Across a seam, another tile may read this word meanwhile, but only a slot that stays.
+  HB_INLINE void write(int i, Bits drawn) const {
+    const Bits others = stencil_.is_simple ? Bits{} : load(word(i)) & ~stencil_.sites;
+    store_where(is_inside(i), word(i), (drawn & stencil_.sites) | others);
+  }
+
+ private:
+  [[nodiscard]] HB_INLINE Mask is_inside(int i) const {
+    return kLanes == 1 ? splat<Int>(0) == 0 : count_from(i) < int{strip_.words};
+  }
+
+  Strip strip_;
+  Stencil stencil_;
+  const Link* links_;
+  std::uint32_t* words_;
+  int group_;
+  int beta_;
+  std::uint32_t chain_;
+  int lane_;
+};
+
+inline constexpr int kTileLanes = OnStrips::kTileStrips * kMaxLanes;
+
+/// Calls `body(lanes)` for the lanes from `i` of a tile, if they have a strip.
+template <class Body>
+HB_INLINE void with_strip(const OnStrips& job, unsigned tile, unsigned i, const Body& body) {
+  const unsigned tiles = job.tiles_a_group();
+  const auto strip = static_cast<int>(tile % tiles * OnStrips::kTileStrips + i / kMaxLanes);
+  if (strip < job.count) body(StripLanes(job, tile / tiles, job.strips[strip], i % kMaxLanes));
+}
+
+template <class Team, class Body>
+HB_INLINE void for_each_strip(const OnStrips& job, int tile, const Team& team, const Body& body) {
+  team.for_each(kTileLanes, [&](int i) { with_strip(job, tile, i, body); });
+}
+
+/// Adds the two values of `terms(lanes, i)`, summed over a tile's words, to two of each lattice's
+/// counts. A term is below 2^18 in size, so a tile's sum fits an int.
+template <class Team, class Terms>
+HB_INLINE void count_over_strips(const OnStrips& job, int tile, const Team& team,
+                                 const LatticeCounts& counts, std::array<int, 2> quantities,
+                                 const Terms& terms) {
+  constexpr int kTerms = 2;
+  auto& rows = team.template scratch<std::array<std::array<std::uint32_t, kTileLanes>, kTerms>>();
+  team.for_each(kTileLanes, [&](int lane) {
+    std::array<Bits, kTerms> sums{};
+    with_strip(job, tile, lane, [&](const StripLanes& lanes) {
+      lanes.walk([&](int i) {
+        const std::array<Bits, kTerms> values = terms(lanes, i);
+        HB_UNROLL
+        for (int n = 0; n < kTerms; ++n) sums[n] += values[n];
+      });
+    });
+    HB_UNROLL
+    for (int n = 0; n < kTerms; ++n) store(&rows[n][lane], sums[n]);
+  });
+  team.sync();
+  team.for_each(kTerms * kMaxLanes, [&](unsigned i) {
+    std::uint32_t* column = &rows[i / kMaxLanes][i % kMaxLanes];
+    Bits sum{};
+    HB_UNROLL
+    for (int lane = 0; lane < kTileLanes; lane += kMaxLanes) sum += load(column + lane);
+    store(column, sum);
+  });
+  team.sync();
+  const int width = job.lattices.width;
+  const std::int64_t first_lattice = std::int64_t{tile / job.tiles_a_group()} * width;
+  for_each_item(team, width, [&](int chain) {
+    HB_UNROLL
+    for (int n = 0; n < kTerms; ++n) {
+      std::uint32_t sum = 0;
+      for (int lane = chain; lane < kMaxLanes; lane += width) sum += rows[n][lane];
+      add_shared(counts.at(quantities[n], first_lattice + chain), static_cast<std::int32_t>(sum),
+                 job.tiles_a_group() > 1);
+    }
+  });
+  team.sync();
+}
+
+/// A word's cost as terms for LatticeCounts::kBonds and kFine.
+HB_INLINE std::array<Bits, 2> coarse_and_fine(Float units) {
+  const Int coarse = to_int(units);
+  return {as_bits(coarse), as_bits(to_int((units - to_float(coarse)) / LatticeCounts::kFineUnit))};
+}
+
+}  // namespace heatbath::HB_LANES
