@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <limits>
 
-// Everything that the back ends share is inlined, so that no copy compiled for one instruction
-// set can be linked into code for another.
+// HB_INLINE is for code over lanes, which a back end flattens into one function for each job.
+// HB_SHARED_INLINE is for code outside the lanes' namespaces. It is always inlined, so that no copy
+// compiled for one instruction set can be linked into code for another.
 #ifdef __CUDACC__
 #define HB_INLINE __device__ __forceinline__
 #define HB_SHARED_INLINE __host__ __device__ __forceinline__
@@ -13,8 +14,8 @@
 #define HB_UNROLL_ON_GPU HB_UNROLL
 #define HB_KEEP_ROLLED _Pragma("unroll 1")
 #else
-#define HB_INLINE [[gnu::always_inline]] inline
-#define HB_SHARED_INLINE HB_INLINE
+#define HB_INLINE inline
+#define HB_SHARED_INLINE [[gnu::always_inline]] inline
 #define HB_CONSTANT inline constexpr
 #define HB_UNROLL _Pragma("GCC unroll 32")
 // A GPU keeps an array in registers only if the loop over it is unrolled. A CPU has too few

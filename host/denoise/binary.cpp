@@ -114,6 +114,7 @@ Denoised denoise_binary(const Picture& noisy, const DenoiseOptions& options, Run
   const SpinGrid grid{noisy.width, noisy.height};
   Backend& backend =
       run.open_backend({.core_seconds = kCoreSecondsAnUpdate * plan.updates(noisy.pixels()),
+                        .sweeps = plan.all_sweeps(),
                         .bytes = FlipCounts::bytes(grid, plan)});
   SpinField field(backend, grid, packed(noisy, grid), plan.chains, bounds_for(noisy));
   const FlipCounts counts(backend, grid, plan);

@@ -120,6 +120,7 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
   }
   Backend& backend = run.open_backend(
       {.core_seconds = kCoreSecondsAnUpdate * plan.updates(noisy.pixels() * survey.channels),
+       .sweeps = plan.all_sweeps(),
        .bytes = kBytesASite * static_cast<double>(layout.grid.size())});
   const PixelMoments moments(backend, layout);
 

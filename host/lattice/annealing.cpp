@@ -93,6 +93,7 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
   const Ensemble ensemble(model.shape(), kLabelsAWord, {beta}, plan.chains);
   Backend& backend = run.open_backend(
       {.core_seconds = LabelField::core_seconds(model, beta, kAnnealing) * plan.updates(sites),
+       .sweeps = plan.all_sweeps(),
        .bytes = ensemble.bytes() + LabelField::bytes(ensemble, model) +
                 (3.0 + sizeof(Point)) * static_cast<double>(sites)});
   LabelField field(backend, ensemble, model, kAnnealing, options.start.value_or(Start::random),

@@ -57,6 +57,7 @@ Backend& LatticeRun::open_backend(double bytes) {
   return run_.open_backend(
       {.core_seconds =
            core_seconds_an_update_ * plan_.updates(sites) * static_cast<double>(places_.size()),
+       .sweeps = plan_.all_sweeps(),
        .bytes = bytes + state + ensemble_.bytes() + Measurements::bytes(ensemble_, labels_)});
 }
 

@@ -84,10 +84,15 @@ void Marginals::tally(Batch& batch, int parity, int first_group, int end_group, 
   Lattices& lattices = strips.lattices;
   lattices.words += lattices.group_words * lattices.groups_a_beta * beta_;
   lattices.groups = 1;
-  field_.backend().launch(
-      TallyLabels{strips, labels_, first_group, end_group, field_.ensemble().chains, parity,
-                  batch.recent.data(), empties ? batch.totals.data() : nullptr},
-      {});
+  field_.backend().launch(TallyLabels{{strips},
+                                      labels_,
+                                      first_group,
+                                      end_group,
+                                      field_.ensemble().chains,
+                                      parity,
+                                      batch.recent.data(),
+                                      empties ? batch.totals.data() : nullptr},
+                          {});
 }
 
 }  // namespace heatbath

@@ -48,8 +48,7 @@ Trained train(std::span<const Picture> clean, const TrainOptions& options) {
   Run run(options.run, backend_choice(options.run));
   const Crops crops(clean);
   // Four tiles cannot fill a GPU, so the job gives no reason to wake one.
-  PhotoField field(run.open_backend({.core_seconds = 0, .bytes = 0}), kGrid,
-                   {.passes = 4, .relaxation = 1.7F});
+  PhotoField field(run.open_backend({}), kGrid, {.passes = 4, .relaxation = 1.7F});
   PriorOptimizer optimizer(run.seed());
   run.loop({.chains = kGrid.planes, .warmup = 0, .sweeps = steps}, [&](const Sweep& step) {
     field.set_prior(PriorTables(optimizer.prior()));

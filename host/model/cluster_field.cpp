@@ -32,30 +32,29 @@ ClusterField::ClusterField(Backend& backend, const Ensemble& ensemble, const Ene
       parents_(backend, DrawClusters::nodes(ensemble.fold.group_words()) * ensemble.groups()) {}
 
 void ClusterField::scatter(std::uint64_t seed) {
-  launch(DrawClusters::Step::reset, Stream::lattice_start, {seed, 0});
-  launch(DrawClusters::Step::relabel, Stream::lattice_start, {seed, 0});
+  const Buffer<DrawClusters::Bath> no_bonds(backend(), ensemble().betas.size());
+  draw(no_bonds.data(), Stream::lattice_start, {seed, 0});
+  backend().wait();
 }
 
-void ClusterField::sweep(const Clock& clock) {
-  launch(DrawClusters::Step::reset, Stream::cluster_bonds, clock);
-  launch(DrawClusters::Step::join, Stream::cluster_bonds, clock);
-  launch(DrawClusters::Step::relabel, Stream::cluster_labels, clock);
-}
+void ClusterField::sweep(const Clock& clock) { draw(baths_.data(), Stream::cluster_labels, clock); }
 
 void ClusterField::count(const LatticeCounts& counts) {
   backend().launch(
-      CountPotts{whole(), scale_.labels, {PairCost::Form::potts, 1, nullptr, 0}, 1, counts}, {});
+      CountPotts{{whole()}, scale_.labels, {PairCost::Form::potts, 1, nullptr, 0}, 1, counts}, {});
 }
 
-void ClusterField::launch(DrawClusters::Step step, Stream stream, const Clock& clock) {
-  const auto on = [&](const OnStrips& strips) {
+void ClusterField::draw(const DrawClusters::Bath* baths, Stream label_stream, const Clock& clock) {
+  const auto launch = [&](const OnStrips& strips, DrawClusters::Step step, Stream stream) {
     backend().launch(
-        DrawClusters{strips, step, scale_.labels, baths_.data(), stream, clock, parents_.data()},
-        {});
+        DrawClusters{{strips}, step, scale_.labels, baths, stream, clock, parents_.data()}, {});
   };
+  launch(whole(), DrawClusters::Step::plant, Stream::cluster_bonds);
+  launch(whole(), DrawClusters::Step::join, Stream::cluster_bonds);
   // Across a seam two strips share a word, and may not write it at once.
-  if (step != DrawClusters::Step::relabel || colours().size() <= 2) return on(whole());
-  for (const OnStrips& strips : colours()) on(strips);
+  if (colours().size() <= 2) return launch(whole(), DrawClusters::Step::relabel, label_stream);
+  for (const OnStrips& strips : colours())
+    launch(strips, DrawClusters::Step::relabel, label_stream);
 }
 
 }  // namespace heatbath

@@ -26,7 +26,7 @@ class ClusterField final : public LatticeField {
   [[nodiscard]] EnergyScale scale() const override { return scale_; }
 
  private:
-  void launch(DrawClusters::Step step, Stream stream, const Clock& clock);
+  void draw(const DrawClusters::Bath* baths, Stream label_stream, const Clock& clock);
 
   EnergyScale scale_;
   Buffer<DrawClusters::Bath> baths_;

@@ -54,7 +54,7 @@ void IsingField::sweep(const Clock& clock) {
 }
 
 void IsingField::count(const LatticeCounts& counts) {
-  backend().launch(CountIsing{whole(), bonds_, counts}, {});
+  backend().launch(CountIsing{{whole()}, bonds_, counts}, {});
 }
 
 EnergyScale IsingField::scale() const {
@@ -68,7 +68,7 @@ void IsingField::draw(const IsingBath* baths, int groups_a_bath, Stream stream,
                       const Clock& clock) {
   for (OnStrips strips : colours()) {
     strips.lattices.groups_a_beta = groups_a_bath;
-    backend().launch(rule_for({strips, bonds_, field_ != 0, baths, stream, clock}), {});
+    backend().launch(rule_for({{strips}, bonds_, field_ != 0, baths, stream, clock}), {});
   }
 }
 

@@ -100,13 +100,14 @@ void LabelField::sweep(const Clock& clock, float coldness) {
 
 void LabelField::count(const LatticeCounts& counts) {
   backend().launch(
-      CountPotts{whole(), scale_.labels, pair_, static_cast<float>(1 / scale_.a_bond_unit), counts},
+      CountPotts{
+          {whole()}, scale_.labels, pair_, static_cast<float>(1 / scale_.a_bond_unit), counts},
       {});
 }
 
 LabelJob LabelField::job_on(const OnStrips& strips, const Clock& clock) const {
-  return {strips,          scale_.labels, unary_ ? unary_->data() : nullptr, baths_.data() + 1,
-          Stream::lattice, clock};
+  return {{strips},          scale_.labels,   unary_ ? unary_->data() : nullptr,
+          baths_.data() + 1, Stream::lattice, clock};
 }
 
 void LabelField::start_from_unary(float coldness, std::uint64_t seed) {

@@ -12,7 +12,7 @@ namespace {
 int strip_words(const Backend& backend, const Ensemble& ensemble) {
   const std::int64_t blocks_a_colour =
       ensemble.fold.group_words() / kMaxLanes * ensemble.groups() / 2;
-  const std::int64_t blocks = blocks_a_colour / OnStrips::kTileStrips / backend.tiles_to_fill();
+  const std::int64_t blocks = blocks_a_colour / StripJob::kTileStrips / backend.tiles_to_fill();
   return kMaxLanes *
          static_cast<int>(std::clamp<std::int64_t>(blocks, 1, Strip::kMaxWords / kMaxLanes));
 }

@@ -14,8 +14,13 @@ namespace {
 
 constexpr int kMaxThreads = 1024;
 
-/// About what it takes to wake a GPU. A job that the CPU ends sooner stays there.
+// About what it takes to wake a GPU and to launch a sweep on it. Both are estimates. A job that the
+// CPU ends sooner stays there.
 constexpr double kGpuStartSeconds = 0.25;
+constexpr double kGpuSweepSeconds = 15e-6;
+
+/// With less of a sweep than this each, threads lose more in handing over than they gain.
+constexpr double kLeastShareSeconds = 10e-6;
 
 }  // namespace
 
@@ -33,11 +38,18 @@ BackendChoice backend_choice(const RunOptions& options) {
   if (options.device == Device::cuda) {
     if (const auto obstacle = cuda_obstacle()) throw Error("cannot use CUDA: " + *obstacle);
   }
-  return [device = options.device, simd, threads](double core_seconds) {
-    const bool on_gpu =
-        device == Device::cuda || (device == Device::automatic &&
-                                   core_seconds / threads > kGpuStartSeconds && !cuda_obstacle());
-    return on_gpu ? make_cuda_backend() : make_cpu_backend(simd, threads);
+  return [device = options.device, simd, threads,
+          is_told = options.threads.has_value()](const Cost& cost) {
+    int used = threads;
+    if (!is_told && cost.sweeps > 0) {
+      const double worthwhile = cost.core_seconds / cost.sweeps / kLeastShareSeconds;
+      used = static_cast<int>(std::clamp<double>(worthwhile, 1, threads));
+    }
+    const bool gpu_is_faster =
+        cost.core_seconds / used > kGpuStartSeconds + kGpuSweepSeconds * cost.sweeps;
+    const bool on_gpu = device == Device::cuda ||
+                        (device == Device::automatic && gpu_is_faster && !cuda_obstacle());
+    return on_gpu ? make_cuda_backend() : make_cpu_backend(simd, used);
   };
 }
 

@@ -44,7 +44,7 @@ Run::Run(const RunOptions& options, BackendChoice choice)
 
 Backend& Run::open_backend(const Cost& cost) {
   require_memory(cost.bytes);
-  backend_ = choice_(cost.core_seconds);
+  backend_ = choice_(cost);
   report_.device = backend_->device();
   report_.hardware = backend_->hardware();
   return *backend_;
@@ -97,7 +97,7 @@ void Run::follow_schedule(const Plan& plan,
   const double time = options_.time_limit.value_or(std::numeric_limits<double>::infinity()) - start;
   bool hurried = false;
   loop(plan, [&](const Sweep& next) {
-    const double by_sweeps = (next.clock.sweep + 1.0) / (plan.warmup + plan.sweeps);
+    const double by_sweeps = (next.clock.sweep + 1.0) / plan.all_sweeps();
     const double by_time = time > 0 ? std::min((seconds() - start) / time, 1.0) : 1;
     hurried |= by_time > by_sweeps + kLead;
     sweep(next.clock, hurried ? std::max(by_sweeps, by_time) : by_sweeps);

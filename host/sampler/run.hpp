@@ -24,8 +24,9 @@ struct Plan {
   /// This plan with what `effort` sets. Throws InputError for a value out of range.
   [[nodiscard]] Plan with(const Effort& effort) const;
 
+  [[nodiscard]] double all_sweeps() const { return 1.0 * warmup + sweeps; }
   [[nodiscard]] double updates(std::int64_t sites) const {
-    return static_cast<double>(sites) * chains * (warmup + sweeps);
+    return static_cast<double>(sites) * chains * all_sweeps();
   }
 };
 
@@ -37,14 +38,15 @@ struct Sweep {
 /// Roughly what a job will take.
 struct Cost {
   double core_seconds;
+  double sweeps;  ///< Over which that time is spread.
   double bytes;
 };
 
 /// Throws InputError if the machine has less.
 void require_memory(double bytes);
 
-/// Supplies the back end for a job that would take one CPU core about so many seconds.
-using BackendChoice = std::function<std::unique_ptr<Backend>(double core_seconds)>;
+/// Supplies the back end for a job.
+using BackendChoice = std::function<std::unique_ptr<Backend>(const Cost&)>;
 
 /// The choice that the options ask for. Throws InputError if they are out of range.
 BackendChoice backend_choice(const RunOptions& options);

@@ -17,8 +17,8 @@ SeriesRecorder::SeriesRecorder(Backend& backend, int sets, int chains, int obser
     : sets_(sets),
       chains_(chains),
       observables_(observables),
-      batches_(backend, std::size_t{1} * sets * chains * observables * batches_for(chains)),
-      products_(backend, std::size_t{1} * sets * chains * products_of(observables)) {}
+      batches_(backend, row_length() * observables * batches_for(chains)),
+      products_(backend, row_length() * products_of(observables)) {}
 
 double SeriesRecorder::bytes(int sets, int chains, int observables) {
   return 3.0 * sizeof(double) * sets * chains *
@@ -28,24 +28,23 @@ double SeriesRecorder::bytes(int sets, int chains, int observables) {
 SeriesSums SeriesRecorder::next() {
   const bool merges = draws_ == batches_for(chains_) * batch_size_;
   if (merges) batch_size_ *= 2;
-  return {batches_.data(), products_.data(), std::int64_t{sets_} * chains_,
-          static_cast<int>(draws_++ / batch_size_), merges};
+  return {batches_.data(), products_.data(), row_length(), static_cast<int>(draws_++ / batch_size_),
+          merges};
 }
 
 std::vector<Series> SeriesRecorder::read(int chains_used) const {
-  const std::int64_t row_length = std::int64_t{sets_} * chains_;
   const std::int64_t rows = ((draws_ - 1) / batch_size_ + 1) * observables_;
-  const std::vector<double> batches = batches_.read(0, rows * row_length);
+  const std::vector<double> batches = batches_.read(0, rows * row_length());
   const std::vector<double> products = products_.read();
   std::vector<Series> all;
-  for (std::int64_t first = 0; first < row_length; first += chains_) {
+  for (std::int64_t first = 0; first < std::int64_t{sets_} * chains_; first += chains_) {
     Series::Sums sums{chains_used, observables_, draws_, batch_size_, {}, {}};
     for (std::int64_t row = 0; row < rows; ++row) {
-      const auto own = batches.begin() + row * row_length + first;
+      const auto own = batches.begin() + row * row_length() + first;
       sums.batches.insert(sums.batches.end(), own, own + chains_used);
     }
     for (int row = 0; row < products_of(observables_); ++row) {
-      const auto own = products.begin() + row * row_length + first;
+      const auto own = products.begin() + row * row_length() + first;
       sums.products.push_back(std::accumulate(own, own + chains_used, 0.0));
     }
     all.emplace_back(std::move(sums));

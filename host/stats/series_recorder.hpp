@@ -27,6 +27,9 @@ class SeriesRecorder {
   [[nodiscard]] std::vector<Series> read(int chains_used) const;
 
  private:
+  /// A line longer than it need be, or rows of 2^n chains would all want one set of the cache.
+  [[nodiscard]] std::int64_t row_length() const { return std::int64_t{sets_} * chains_ + 8; }
+
   int sets_;
   int chains_;
   int observables_;

@@ -12,6 +12,7 @@ namespace {
 class VectorTeam {
  public:
   static constexpr bool kHasRoom = true;
+  static constexpr bool kTakesTurns = true;
 
   explicit VectorTeam(CpuScratch& scratch) : scratch_(scratch) {}
 

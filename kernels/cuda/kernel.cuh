@@ -15,6 +15,7 @@ inline constexpr int kBlockThreads = 128;
 class BlockTeam {
  public:
   static constexpr bool kHasRoom = false;
+  static constexpr bool kTakesTurns = false;
 
   template <class Body>
   HB_INLINE void for_each(int count, const Body& body) const {

@@ -30,7 +30,7 @@ struct IsingBonds {
   const float* weights;        ///< Blocks of [slot][link], from -1 to 1.
 };
 
-struct IsingJob : OnStrips {
+struct IsingJob : StripJob {
   IsingBonds bonds;
   bool has_field;
   const IsingBath* baths;
@@ -45,7 +45,7 @@ struct DrawIsing : IsingJob {};
 struct DrawWeightedIsing : IsingJob {};
 
 /// Counts the set bits, and the broken bonds or their weights.
-struct CountIsing : OnStrips {
+struct CountIsing : CountingJob {
   /// A word's bonds weigh less than 2^7, so this leaves them below 2^18 units.
   static constexpr float kWeightUnit = 0x1p-11F;
 

@@ -62,9 +62,8 @@ struct Lattices {
   const Link* links;
 };
 
-/// A job on some strips of every group.
+/// Some strips of every group.
 struct OnStrips {
-  static constexpr int kTileStrips = 8;
   static constexpr int kMaxColours = 32;
 
   Lattices lattices;
@@ -72,12 +71,21 @@ struct OnStrips {
   int count;
   int colour;  ///< Keeps apart the random numbers of strips that share words, if they use them
                ///< whole.
+};
+
+template <int TileStrips>
+struct TiledStrips : OnStrips {
+  static constexpr int kTileStrips = TileStrips;
 
   [[nodiscard]] HB_SHARED_INLINE int tiles_a_group() const { return ceil_div(count, kTileStrips); }
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
     return std::int64_t{lattices.groups} * tiles_a_group();
   }
 };
+using StripJob = TiledStrips<8>;
+
+/// Its tiles are larger, since each ends by adding to totals that others share.
+using CountingJob = TiledStrips<16>;
 
 /// Whole-number sums over the sites of each lattice: [quantity][lattice].
 struct LatticeCounts {

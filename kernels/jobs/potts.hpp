@@ -33,7 +33,7 @@ struct LabelBath {
   float beta;
 };
 
-struct LabelJob : OnStrips {
+struct LabelJob : StripJob {
   int labels;
   const float* unary;  ///< Null, or blocks of [label][slot].
   const LabelBath* baths;
@@ -65,7 +65,7 @@ struct WeighCosts {
 };
 
 /// Counts the sites of each label, and sums the pair costs.
-struct CountPotts : OnStrips {
+struct CountPotts : CountingJob {
   int labels;
   PairCost pair;
   float units_a_cost;  ///< A power of two that leaves a word's costs below 2^18 units; Potts has 1.
@@ -74,7 +74,7 @@ struct CountPotts : OnStrips {
 
 /// Counts how often each site has each label. The job's lattices are one group, and the others that
 /// it counts follow.
-struct TallyLabels : OnStrips {
+struct TallyLabels : StripJob {
   static constexpr int kMostRecent = 255;
 
   int labels;
@@ -88,8 +88,8 @@ struct TallyLabels : OnStrips {
 };
 
 /// A step of a Swendsen-Wang update of a Potts ferromagnet.
-struct DrawClusters : OnStrips {
-  enum class Step { reset, join, relabel };
+struct DrawClusters : StripJob {
+  enum class Step { plant, join, relabel };
 
   /// As fractions of 2^32: that equal neighbours are joined, and that a field pins a site at 0.
   struct Bath {
@@ -104,7 +104,7 @@ struct DrawClusters : OnStrips {
   Clock clock;
 
   /// For each group, a forest whose every root is the least node of its tree. Node 0 is the
-  /// field's, and node 1 + 4 word + slot a site's.
+  /// field's, and node 4 (group_words - word) - slot a site's.
   std::uint32_t* parents;
 
   [[nodiscard]] HB_SHARED_INLINE static std::int64_t nodes(std::int64_t group_words) {

@@ -22,11 +22,20 @@ HB_INLINE void store_where(Mask mask, Value* to, Lanes x) {
 HB_INLINE Float fused_multiply_add(Float a, Float b, Float c) { return _mm256_fmadd_ps(a, b, c); }
 HB_INLINE Float sqrt(Float x) { return _mm256_sqrt_ps(x); }
 
+/// Leaving the high words with the middle two of each four lanes exchanged saves a shuffle.
+HB_INLINE Bits exchange_lanes(Bits x) { return Bits(_mm256_shuffle_epi32(__m256i(x), 0xD8)); }
 HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
-  const __m256i factor = _mm256_set1_epi64x(b);
-  const auto first = Float(_mm256_mul_epu32(_mm256_unpacklo_epi32(__m256i(a), __m256i(a)), factor));
-  const auto last = Float(_mm256_mul_epu32(_mm256_unpackhi_epi32(__m256i(a), __m256i(a)), factor));
-  return {Bits(_mm256_shuffle_ps(first, last, 0x88)), Bits(_mm256_shuffle_ps(first, last, 0xDD))};
+  const auto factor = __m256i(b - Bits{});
+  const auto even = Float(_mm256_mul_epu32(__m256i(a), factor));
+  const auto odd = Float(_mm256_mul_epu32(_mm256_srli_epi64(__m256i(a), 32), factor));
+  return {Bits(_mm256_mullo_epi32(__m256i(a), factor)), Bits(_mm256_shuffle_ps(even, odd, 0xDD))};
+}
+
+HB_INLINE Bits ones_in_bytes(Bits x) {
+  const auto ones =
+      _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+  return Bits(_mm256_shuffle_epi8(ones, __m256i(x & 0x0F0F0F0F))) +
+         Bits(_mm256_shuffle_epi8(ones, __m256i(x >> 4 & 0x0F0F0F0F)));
 }
 
 HB_INLINE Float one_of_eight(const float* table, Bits index) {

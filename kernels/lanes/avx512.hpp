@@ -24,12 +24,20 @@ HB_INLINE void store_where(Mask mask, Value* to, Lanes x) {
 HB_INLINE Float fused_multiply_add(Float a, Float b, Float c) { return _mm512_fmadd_ps(a, b, c); }
 HB_INLINE Float sqrt(Float x) { return _mm512_sqrt_ps(x); }
 
+HB_INLINE Bits exchange_lanes(Bits x) { return x; }
 HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
   const __m512i factor = _mm512_set1_epi64(b);
   const __m512i even = _mm512_mul_epu32(__m512i(a), factor);
   const __m512i odd = _mm512_mul_epu32(_mm512_srli_epi64(__m512i(a), 32), factor);
   return {Bits(_mm512_mask_shuffle_epi32(even, 0xAAAA, odd, _MM_PERM_CDAB)),
           Bits(_mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_CDAB))};
+}
+
+HB_INLINE Bits ones_in_bytes(Bits x) {
+  const auto ones =
+      _mm512_broadcast_i32x4(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+  return Bits(_mm512_shuffle_epi8(ones, __m512i(x & 0x0F0F0F0F))) +
+         Bits(_mm512_shuffle_epi8(ones, __m512i(x >> 4 & 0x0F0F0F0F)));
 }
 
 HB_INLINE Float one_of_eight(const float* table, Bits index) {

@@ -43,8 +43,7 @@ HB_INLINE Bits categorical(const std::array<Float, N>& running_sums, Bits bits) 
   const Float target = uniform(bits) * running_sums[N - 1];
   Bits outcome{};
   HB_UNROLL
-  for (std::size_t i = 0; i + 1 < N; ++i)
-    outcome = running_sums[i] < target ? outcome + 1 : outcome;
+  for (std::size_t i = 0; i + 1 < N; ++i) outcome = count_if(running_sums[i] < target, outcome);
   return outcome;
 }
 

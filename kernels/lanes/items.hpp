@@ -26,11 +26,11 @@ HB_INLINE LaneWords words_of(Bits x) {
 }
 
 /// The place of the lowest set bit of a word that has one.
-HB_INLINE std::uint32_t lowest_bit(std::uint32_t word) {
+HB_INLINE std::uint32_t lowest_bit(std::uint64_t word) {
 #ifdef __CUDACC__
-  return __ffs(word) - 1;
+  return __ffsll(static_cast<long long>(word)) - 1;
 #else
-  return __builtin_ctz(word);
+  return __builtin_ctzll(word);
 #endif
 }
 

@@ -58,6 +58,7 @@ HB_INLINE Mask is_finite(Float x) { return x - x == 0; }
 
 /// The sum must be below 256.
 HB_INLINE Bits sum_of_bytes(Bits x) { return x * kEachByte >> 24; }
+HB_INLINE Bits count_ones(Bits x) { return sum_of_bytes(ones_in_bytes(x)); }
 
 /// x >= 0 as a whole number of units, up to 2^30. Sums of these do not depend on their order.
 HB_INLINE Tally in_units(Float x, float unit) {

@@ -23,11 +23,14 @@ HB_INLINE void store_where(Mask mask, Value* to, Lanes x) {
 HB_INLINE Float fused_multiply_add(Float a, Float b, Float c) { return vfmaq_f32(c, a, b); }
 HB_INLINE Float sqrt(Float x) { return vsqrtq_f32(x); }
 
+HB_INLINE Bits exchange_lanes(Bits x) { return x; }
 HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
   const auto first = Bits(vmull_n_u32(vget_low_u32(a), b));
   const auto last = Bits(vmull_high_n_u32(a, b));
   return {vuzp1q_u32(first, last), vuzp2q_u32(first, last)};
 }
+
+HB_INLINE Bits ones_in_bytes(Bits x) { return Bits(vcntq_u8(Bytes(x))); }
 
 HB_INLINE Float one_of_eight(const float* table, Bits index) {
   const uint8x16x2_t bytes = vld1q_u8_x2(reinterpret_cast<const std::uint8_t*>(table));

@@ -29,17 +29,26 @@ HB_INLINE std::array<RandomWords, N> philox(std::array<RandomWords, N> counters,
     counter = {words.x, words.y, words.z, words.w};
   }
 #else
+  // Each round exchanges the lanes of every word once, if the odd words start out exchanged.
+  const auto exchange_odd_words = [&] {
+    HB_UNROLL
+    for (RandomWords& counter : counters) {
+      counter = {counter[0], exchange_lanes(counter[1]), counter[2], exchange_lanes(counter[3])};
+    }
+  };
+  exchange_odd_words();
   HB_UNROLL
   for (int round = 0; round < 10; ++round) {
     HB_UNROLL
     for (RandomWords& counter : counters) {
       const auto [low0, high0] = multiply_wide(counter[0], 0xD2511F53);
       const auto [low2, high2] = multiply_wide(counter[2], 0xCD9E8D57);
-      counter = {high2 ^ counter[1] ^ key0, low2, high0 ^ counter[3] ^ key1, low0};
+      counter = {high2 ^ (counter[1] ^ key0), low2, high0 ^ (counter[3] ^ key1), low0};
     }
     key0 += 0x9E3779B9;
     key1 += 0xBB67AE85;
   }
+  exchange_odd_words();
 #endif
   return counters;
 }

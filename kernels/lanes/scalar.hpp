@@ -52,19 +52,20 @@ HB_INLINE void scatter(Mask mask, float* to, Int index, Float x) {
 /// Whether any lane is set. It may only be used to skip work that would change nothing.
 HB_INLINE bool any(Mask mask) { return mask; }
 
+/// `count` plus 1 in the lanes of the mask.
+HB_INLINE Bits count_if(Mask mask, Bits count) { return mask ? count + 1 : count; }
+
 HB_INLINE Float fused_multiply_add(Float a, Float b, Float c) { return fmaf(a, b, c); }
 HB_INLINE Float sqrt(Float x) { return sqrtf(x); }
 
-HB_INLINE Bits count_ones(Bits x) {
+/// Counts whose sum_of_bytes() is the number of ones. Up to seven such may be added first.
+HB_INLINE Bits ones_in_bytes(Bits x) {
 #ifdef __CUDA_ARCH__
   return __popc(x);
 #else
   return std::popcount(x);
 #endif
 }
-
-/// Counts whose sum_of_bytes() is that of the ones. Up to seven such words may be added first.
-HB_INLINE Bits ones_in_bytes(Bits x) { return count_ones(x); }
 
 /// `places` is below 32.
 HB_INLINE Bits rotate_down(Bits x, std::uint32_t places) {
@@ -87,7 +88,10 @@ HB_INLINE Bits equal_bytes(Bits a, Bits b) { return count_equal_bytes(0, a, b) *
 /// table[index % 8]. All eight may be read.
 HB_INLINE Float one_of_eight(const float* table, Bits index) { return table[index % 8]; }
 
-/// The low and the high word of a b.
+/// A fixed exchange of some lanes, which undoes itself.
+HB_INLINE Bits exchange_lanes(Bits x) { return x; }
+
+/// The low word of a b, and exchange_lanes() of the high word.
 HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
   const std::uint64_t product = std::uint64_t{a} * b;
   return {static_cast<Bits>(product), static_cast<Bits>(product >> 32)};

@@ -61,13 +61,6 @@ HB_INLINE Int lane_index() {
   return index;
 }
 
-HB_INLINE Bits ones_in_bytes(Bits x) {
-  x -= x >> 1 & 0x55555555;
-  x = (x & 0x33333333) + (x >> 2 & 0x33333333);
-  return (x + (x >> 4)) & 0x0F0F0F0F;
-}
-HB_INLINE Bits count_ones(Bits x) { return ones_in_bytes(x) * kEachByte >> 24; }
-
 HB_INLINE Bits rotate_down(Bits x, std::uint32_t places) {
   const Bits each = places - Bits{};
   return x >> each | x << (-each & 31);
@@ -75,8 +68,15 @@ HB_INLINE Bits rotate_down(Bits x, std::uint32_t places) {
 
 using Bytes = std::uint8_t __attribute__((vector_size(4 * kLanes)));
 HB_INLINE Bits equal_bytes(Bits a, Bits b) { return Bits(Bytes(a) == Bytes(b)); }
+
+// A true comparison is -1 in a vector, but AVX-512 holds it as one bit, which masks an addition.
 HB_INLINE Bits count_equal_bytes(Bits counts, Bits a, Bits b) {
+  if constexpr (kLanes < 16) return Bits(Bytes(counts) - Bytes(equal_bytes(a, b)));
   return Bits(Bytes(a) == Bytes(b) ? Bytes(counts) + 1 : Bytes(counts));
+}
+HB_INLINE Bits count_if(Mask mask, Bits count) {
+  if constexpr (kLanes < 16) return count - Bits(mask);
+  return mask ? count + 1 : count;
 }
 
 }  // namespace heatbath::HB_LANES

@@ -49,11 +49,16 @@ HB_INLINE void draw_strip(const IsingJob& job, const StripLanes& lanes) {
       odd ^= missing;
     }
   }
+  std::array<const std::uint32_t*, Degree> rows;
+  HB_UNROLL
+  for (int n = 0; n < Degree; ++n) rows[n] = lanes.word(0) + lanes.link(n).parts[0].offset;
+
   lanes.walk([&](int i) {
     std::array<Bits, Degree> votes;
     HB_UNROLL
     for (int n = 0; n < Degree; ++n) {
-      votes[n] = pull(lanes, IsPlain ? nullptr : job.bonds.signs, Degree, n, i) | stand_ins[n];
+      votes[n] =
+          IsPlain ? load(rows[n] + i) : pull(lanes, job.bonds.signs, Degree, n, i) | stand_ins[n];
     }
     const std::array<Bits, Degree> pulls = more_than(votes);
     lanes.write(
@@ -84,43 +89,49 @@ HB_INLINE void work(const DrawIsing<Degree>& job, int tile, const Team& team) {
 
 /// `weight` where the slot's bit is set, and minus that where it is not.
 HB_INLINE Float signed_by(Bits bits, int slot, Float weight) {
-  return as_float(as_bits(weight) ^ (~bits >> slot << 31));
+  return as_float(as_bits(weight) ^ (~bits << (31 - slot) & 1U << 31));
+}
+
+template <int Degree>
+HB_INLINE void draw_weighted_strip(const IsingJob& job, const StripLanes& lanes) {
+  const float slope = job.baths[lanes.beta()].slope;
+  const float bias = job.baths[lanes.beta()].bias;
+  const Random random = lanes.random(job.clock, job.stream);
+  lanes.walk([&](int i) {
+    const float* weights = lanes.in_blocks(job.bonds.weights, Degree * kSpinsAWord, i);
+    std::array<Bits, Degree> around;
+    HB_UNROLL
+    for (int n = 0; n < Degree; ++n) around[n] = lanes.neighbours(n, i);
+    Bits drawn{};
+    HB_KEEP_ROLLED
+    for (int first = 0; first < kSpinsAWord; first += 4) {
+      if ((lanes.stencil().sites >> first & 15) == 0) continue;
+      const RandomWords words = random.ahead(i)(first);
+      Bits four{};
+      HB_UNROLL
+      for (int next = 0; next < 4; ++next) {
+        Float sum{};
+        HB_UNROLL
+        for (int n = 0; n < Degree; ++n) {
+          const Float weight = load(weights + ((first + next) * Degree + n) * kMaxLanes);
+          sum += signed_by(around[n] >> first, next, weight);
+        }
+        const Float odds_against = exp(min(max(-fma(slope, sum, bias), -60), 60));
+        const Float u = uniform(words[next]);
+        four = fma(u, odds_against, u) < 1.0F ? four | 1U << next : four;
+      }
+      drawn |= four << first;
+    }
+    lanes.write(i, drawn);
+  });
 }
 
 template <class Team>
 HB_INLINE void work(const DrawWeightedIsing& job, int tile, const Team& team) {
-  const int degree = job.lattices.degree;
   for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
-    const float slope = job.baths[lanes.beta()].slope;
-    const float bias = job.baths[lanes.beta()].bias;
-    const Random random = lanes.random(job.clock, job.stream);
-    lanes.walk([&](int i) {
-      const float* weights = lanes.in_blocks(job.bonds.weights, degree * kSpinsAWord, i);
-      std::array<Bits, kMaxIsingDegree> around{};
-      HB_UNROLL
-      for (int n = 0; n < kMaxIsingDegree; ++n) {
-        if (n < degree) around[n] = lanes.neighbours(n, i);
-      }
-      Bits drawn{};
-      HB_KEEP_ROLLED
-      for (int first = 0; first < kSpinsAWord; first += 4) {
-        if ((lanes.stencil().sites >> first & 15) == 0) continue;
-        const RandomWords words = random.ahead(i)(first);
-        HB_UNROLL
-        for (int slot = first; slot < first + 4; ++slot) {
-          Float sum{};
-          HB_UNROLL
-          for (int n = 0; n < kMaxIsingDegree; ++n) {
-            if (n >= degree) break;
-            sum += signed_by(around[n], slot, load(weights + (slot * degree + n) * kMaxLanes));
-          }
-          const Float odds_against = exp(min(max(-fma(slope, sum, bias), -80), 80));
-          const Float u = uniform(words[slot - first]);
-          drawn = fma(u, odds_against, u) < 1.0F ? drawn | 1U << slot : drawn;
-        }
-      }
-      lanes.write(i, drawn);
-    });
+    if (job.lattices.degree == 2) return draw_weighted_strip<2>(job, lanes);
+    if (job.lattices.degree == 4) return draw_weighted_strip<4>(job, lanes);
+    draw_weighted_strip<6>(job, lanes);
   });
 }
 

@@ -55,7 +55,7 @@ HB_INLINE void work(const TallyLabels& job, int tile, const Team& team) {
     lanes.walk([&](int i) {
       std::uint32_t* recent = lanes.in_blocks(job.recent, job.labels, i);
       for (int group = job.first_group; group < job.end_group; ++group) {
-        const Int chain = group * width + (count_from(lanes.lane()) & (width - 1));
+        const Int chain = group * width + (count_from(i) & (width - 1));
         const Bits ones =
             chain < job.chains && (chain & 1) == job.parity ? splat<Bits>(kEachByte) : Bits{};
         if (!any(ones != 0)) continue;

@@ -18,8 +18,8 @@ using LabelValues = std::array<Float, kLabelsAtOnce>;
 /// The draw of one site from weights that come a few at a time. Each few replace the label so far
 /// in proportion to their share of the weight so far.
 struct LabelDraw {
-  Float total{};
-  Bits label{};
+  Float total;
+  Bits label;
 
   /// `sums` are the running sums of the weights of the labels from `first`, starting at `total`.
   HB_INLINE void consider(int first, const LabelValues& sums, Bits bits) {
@@ -31,19 +31,28 @@ struct LabelDraw {
 
 /// Redraws a strip. `weigh(i, unary, first, count, words, draws)` has the draws of the word's slots
 /// consider `count` labels from `first`, whose unary values start at `unary` unless that is null.
-template <class Weigh>
+/// A first full set may have code of its own, which has less to do.
+template <bool PeelsFirst, class Weigh>
 HB_INLINE void draw_labels(const LabelJob& job, const StripLanes& lanes, const Weigh& weigh) {
   const Random random = lanes.random(job.clock, job.stream);
   lanes.walk([&](int i) {
-    std::array<LabelDraw, kLabelsAWord> draws{};
+    std::array<LabelDraw, kLabelsAWord> draws;
+    HB_UNROLL
+    for (LabelDraw& draw : draws) draw = {Float{}, Bits{}};
+    const float* unary =
+        job.unary == nullptr ? nullptr : lanes.in_blocks(job.unary, job.labels * kLabelsAWord, i);
+    const auto consider = [&](int first, int count) {
+      weigh(i, unary == nullptr ? nullptr : unary + first * kLabelsAWord * kMaxLanes, first, count,
+            random.ahead(i)(first), draws);
+    };
+    int first = 0;
+    if (PeelsFirst && job.labels >= kLabelsAtOnce) {
+      consider(0, kLabelsAtOnce);
+      first = kLabelsAtOnce;
+    }
     HB_KEEP_ROLLED
-    for (int first = 0; first < job.labels; first += kLabelsAtOnce) {
-      const int count = job.labels - first < kLabelsAtOnce ? job.labels - first : kLabelsAtOnce;
-      const float* unary = job.unary == nullptr
-                               ? nullptr
-                               : lanes.in_blocks(job.unary, job.labels * kLabelsAWord, i) +
-                                     first * kLabelsAWord * kMaxLanes;
-      weigh(i, unary, first, count, random.ahead(i)(first), draws);
+    for (; first < job.labels; first += kLabelsAtOnce) {
+      consider(first, job.labels - first < kLabelsAtOnce ? job.labels - first : kLabelsAtOnce);
     }
     lanes.write(i,
                 draws[0].label | draws[1].label << 8 | draws[2].label << 16 | draws[3].label << 24);
@@ -57,64 +66,64 @@ HB_INLINE Float unary_at(const float* unary, int label, int slot) {
 /// For each label from `first`, how many neighbours of each slot have it, in the slot's byte.
 HB_INLINE std::array<Bits, kLabelsAtOnce> count_alike(const StripLanes& lanes, int degree, int i,
                                                       int first) {
-  std::array<Bits, kLabelsAtOnce> alike{};
-  HB_KEEP_ROLLED
-  for (int n = 0; n < degree; ++n) {
+  std::array<Bits, kLabelsAtOnce> alike;
+  const auto add = [&](int n, bool is_first) {
     // A missing neighbour reads as 255, which is no label here.
-    const Bits around = (lanes.neighbours(n, i) | ~lanes.link(n).present()) ^ first * kEachByte;
+    const std::uint32_t missing = lanes.stencil().is_simple ? 0 : ~lanes.link(n).present();
+    const Bits around = (lanes.neighbours(n, i) | missing) ^ first * kEachByte;
     HB_UNROLL
     for (int k = 0; k < kLabelsAtOnce; ++k) {
-      alike[k] = count_equal_bytes(alike[k], around, splat<Bits>(k * kEachByte));
+      alike[k] =
+          count_equal_bytes(is_first ? Bits{} : alike[k], around, splat<Bits>(k * kEachByte));
     }
+  };
+  add(0, true);
+  add(1, false);
+  for (int n = 2; n < degree; n += 2) {
+    add(n, false);
+    add(n + 1, false);
   }
   return alike;
 }
 
-/// A usual draw has a full set of labels with unary weights, and fewer than eight neighbours.
+/// The usual strip is compiled with no test for the others: it is simple, with four neighbours and
+/// unary weights.
 template <bool IsUsual>
-HB_INLINE LabelValues potts_sums(const std::array<Bits, kLabelsAtOnce>& alike,
-                                 const LabelBath& bath, int degree, const float* unary, int count,
-                                 int slot, Float total) {
-  LabelValues sums;
-  HB_UNROLL
-  for (int k = 0; k < kLabelsAtOnce; ++k) {
-    if (IsUsual || k < count) {
-      Float factor = one_of_eight(bath.ones.data(), alike[k] >> 8 * slot);
-      if (!IsUsual && degree >= 8) {
-        factor *= one_of_eight(bath.eights.data(), alike[k] >> (8 * slot + 3));
-      }
-      total = IsUsual || unary != nullptr ? fma(factor, unary_at(unary, k, slot), total)
-                                          : total + factor;
-    }
-    sums[k] = total;
-  }
-  return sums;
+HB_INLINE void draw_potts(const DrawPotts& job, const StripLanes& lanes) {
+  const LabelBath& bath = job.baths[lanes.beta()];
+  const int degree = IsUsual ? 4 : job.lattices.degree;
+  draw_labels<IsUsual>(
+      job, lanes,
+      [&](int i, const float* unary, int first, int count, const RandomWords& words, auto& draws) {
+        const auto alike = count_alike(lanes, degree, i, first);
+        HB_UNROLL
+        for (int slot = 0; slot < kLabelsAWord; ++slot) {
+          LabelValues sums;
+          Float total = draws[slot].total;
+          HB_UNROLL
+          for (int k = 0; k < kLabelsAtOnce; ++k) {
+            if (k < count) {
+              Float factor = one_of_eight(bath.ones.data(), alike[k] >> 8 * slot);
+              if (degree >= 8)
+                factor *= one_of_eight(bath.eights.data(), alike[k] >> (8 * slot + 3));
+              total = IsUsual || unary != nullptr ? fma(factor, unary_at(unary, k, slot), total)
+                                                  : total + factor;
+            }
+            sums[k] = total;
+          }
+          draws[slot].consider(first, sums, words[slot]);
+        }
+      });
 }
 
 template <class Team>
 HB_INLINE void work(const DrawPotts& job, int tile, const Team& team) {
-  const int degree = job.lattices.degree;
   for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
-    const LabelBath& bath = job.baths[lanes.beta()];
-    draw_labels(job, lanes,
-                [&](int i, const float* unary, int first, int count, const RandomWords& words,
-                    auto& draws) {
-                  const auto alike = count_alike(lanes, degree, i, first);
-                  const auto weigh = [&]<bool IsUsual>() {
-                    HB_UNROLL
-                    for (int slot = 0; slot < kLabelsAWord; ++slot) {
-                      draws[slot].consider(first,
-                                           potts_sums<IsUsual>(alike, bath, degree, unary, count,
-                                                               slot, draws[slot].total),
-                                           words[slot]);
-                    }
-                  };
-                  if (count == kLabelsAtOnce && unary != nullptr && degree < 8) {
-                    weigh.template operator()<true>();
-                  } else {
-                    weigh.template operator()<false>();
-                  }
-                });
+    if (lanes.stencil().is_simple && job.lattices.degree == 4 && job.unary != nullptr) {
+      draw_potts<true>(job, lanes);
+    } else {
+      draw_potts<false>(job, lanes);
+    }
   });
 }
 
@@ -155,25 +164,26 @@ HB_INLINE void work(const DrawByCost& job, int tile, const Team& team) {
   for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
     // Weights are relative to the least cost so far, so that the greatest is 1.
     std::array<Float, kLabelsAWord> least_costs{};
-    draw_labels(job, lanes,
-                [&](int i, const float* unary, int first, int count, const RandomWords& words,
-                    auto& draws) {
-                  HB_UNROLL
-                  for (int slot = 0; slot < kLabelsAWord; ++slot) {
-                    LabelValues values = costs_at(job, lanes, i, unary, first, count, slot);
-                    Float least = first == 0 ? values[0] : least_costs[slot];
-                    HB_UNROLL
-                    for (const Float& cost : values) least = cost < least ? cost : least;
-                    if (first > 0)
-                      draws[slot].total *= weight_of((least - least_costs[slot]) * scale);
-                    least_costs[slot] = least;
+    draw_labels<false>(job, lanes,
+                       [&](int i, const float* unary, int first, int count,
+                           const RandomWords& words, auto& draws) {
+                         HB_UNROLL
+                         for (int slot = 0; slot < kLabelsAWord; ++slot) {
+                           LabelValues values = costs_at(job, lanes, i, unary, first, count, slot);
+                           Float least = first == 0 ? values[0] : least_costs[slot];
+                           HB_UNROLL
+                           for (const Float& cost : values) least = cost < least ? cost : least;
+                           if (first > 0)
+                             draws[slot].total *= weight_of((least - least_costs[slot]) * scale);
+                           least_costs[slot] = least;
 
-                    Float total = draws[slot].total;
-                    HB_UNROLL
-                    for (Float& value : values) value = total += weight_of((least - value) * scale);
-                    draws[slot].consider(first, values, words[slot]);
-                  }
-                });
+                           Float total = draws[slot].total;
+                           HB_UNROLL
+                           for (Float& value : values)
+                             value = total += weight_of((least - value) * scale);
+                           draws[slot].consider(first, values, words[slot]);
+                         }
+                       });
   });
 }
 

@@ -14,7 +14,7 @@ HB_INLINE void add_draw(const SeriesSums& sums, std::int64_t chain,
   HB_UNROLL
   for (std::size_t i = 0; i < N; ++i) {
     const auto batch = [&](int number) -> double& {
-      return sums.batches[(number * N + i) * sums.chains + chain];
+      return sums.batches[(number * N + i) * sums.row_length + chain];
     };
     HB_KEEP_ROLLED
     for (int merged = 0; sums.merges && merged < 2 * sums.batch; ++merged) {
@@ -22,7 +22,7 @@ HB_INLINE void add_draw(const SeriesSums& sums, std::int64_t chain,
     }
     batch(sums.batch) += draw[i];
     HB_UNROLL
-    for (std::size_t j = 0; j <= i; ++j, product += sums.chains) *product += draw[i] * draw[j];
+    for (std::size_t j = 0; j <= i; ++j, product += sums.row_length) *product += draw[i] * draw[j];
   }
 }
 

@@ -11,10 +11,10 @@
 
 namespace heatbath::HB_LANES {
 
-/// Some of the kMaxLanes lanes that step along a strip together. `i` counts words from its start.
+/// Lanes that take the words `lane`, `lane + step` and so on of a strip. `i` counts from its start.
 class StripLanes {
  public:
-  HB_INLINE StripLanes(const OnStrips& job, int group, const Strip& strip, int lane)
+  HB_INLINE StripLanes(const OnStrips& job, int group, const Strip& strip, int lane, int step)
       : strip_(strip),
         stencil_(job.lattices.stencils[strip.stencil]),
         links_(job.lattices.links + strip.stencil * job.lattices.degree),
@@ -22,11 +22,11 @@ class StripLanes {
         group_(group),
         beta_(static_cast<unsigned>(group) / job.lattices.groups_a_beta),
         chain_(static_cast<std::uint32_t>(group) * OnStrips::kMaxColours + job.colour),
-        lane_(lane) {}
+        lane_(lane),
+        step_(step) {}
 
   [[nodiscard]] HB_INLINE int group() const { return group_; }
   [[nodiscard]] HB_INLINE int beta() const { return beta_; }
-  [[nodiscard]] HB_INLINE int lane() const { return lane_; }
   [[nodiscard]] HB_INLINE const Stencil& stencil() const { return stencil_; }
   [[nodiscard]] HB_INLINE const Link& link(int n) const { return links_[n]; }
 
@@ -37,7 +37,12 @@ class StripLanes {
   template <class Body>
   HB_INLINE void walk(const Body& body) const {
     HB_KEEP_ROLLED
-    for (int i = lane_; i < strip_.words; i += kMaxLanes) body(i);
+    for (int i = lane_; i < strip_.words; i += step_) body(i);
+  }
+
+  /// How many lanes are not past the strip's end.
+  [[nodiscard]] HB_INLINE int inside(int i) const {
+    return kLanes == 1 || strip_.words - i > kLanes ? kLanes : strip_.words - i;
   }
 
   /// The strip's sites, of which lanes past its end have none.
@@ -50,14 +55,16 @@ class StripLanes {
     const std::array<Link::Part, 2>& parts = links_[n].parts;
     const Bits first = load(word(i) + parts[0].offset);
     if (stencil_.is_simple) return first;
-    return (rotate_down(first, parts[0].turn) & parts[0].mask) |
-           (rotate_down(load(word(i) + parts[1].offset), parts[1].turn) & parts[1].mask);
+    const Bits some = rotate_down(first, parts[0].turn) & parts[0].mask;
+    if (parts[1].mask == 0) return some;
+    return some | (rotate_down(load(word(i) + parts[1].offset), parts[1].turn) & parts[1].mask);
   }
 
   /// Row 0 of these lanes in an array of blocks. Each next row is kMaxLanes further on.
   template <class T>
   [[nodiscard]] HB_INLINE T* in_blocks(T* blocks, int rows, int i) const {
-    return blocks + (std::int64_t{strip_.block} * kMaxLanes + (i - lane_)) * rows + lane_;
+    const int lane = step_ == kMaxLanes ? lane_ : i & (kMaxLanes - 1);
+    return blocks + std::int64_t{strip_.block} * kMaxLanes * rows + ((i - lane) * rows + lane);
   }
 
   /// The random numbers at i = 0.
@@ -84,34 +91,40 @@ class StripLanes {
   int beta_;
   std::uint32_t chain_;
   int lane_;
+  int step_;
 };
 
-inline constexpr int kTileLanes = OnStrips::kTileStrips * kMaxLanes;
-
 /// Calls `body(lanes)` for the lanes from `i` of a tile, if they have a strip.
-template <class Body>
-HB_INLINE void with_strip(const OnStrips& job, unsigned tile, unsigned i, const Body& body) {
+template <int TileStrips, class Body>
+HB_INLINE void with_strip(const TiledStrips<TileStrips>& job, unsigned tile, unsigned i, int step,
+                          const Body& body) {
   const unsigned tiles = job.tiles_a_group();
-  const auto strip = static_cast<int>(tile % tiles * OnStrips::kTileStrips + i / kMaxLanes);
-  if (strip < job.count) body(StripLanes(job, tile / tiles, job.strips[strip], i % kMaxLanes));
+  const auto strip = static_cast<int>(tile % tiles * TileStrips + i / kMaxLanes);
+  if (strip < job.count)
+    body(StripLanes(job, tile / tiles, job.strips[strip], i % kMaxLanes, step));
 }
 
 template <class Team, class Body>
-HB_INLINE void for_each_strip(const OnStrips& job, int tile, const Team& team, const Body& body) {
-  team.for_each(kTileLanes, [&](int i) { with_strip(job, tile, i, body); });
+HB_INLINE void for_each_strip(const StripJob& job, int tile, const Team& team, const Body& body) {
+  team.for_each(StripJob::kTileStrips * kMaxLanes, [&](int i) {
+    // Lanes that take turns read memory in order if one vector walks the whole strip.
+    if (!Team::kTakesTurns) with_strip(job, tile, i, kMaxLanes, body);
+    if (Team::kTakesTurns && i % kMaxLanes == 0) with_strip(job, tile, i, kLanes, body);
+  });
 }
 
 /// Adds the two values of `terms(lanes, i)`, summed over a tile's words, to two of each lattice's
 /// counts. A term is below 2^18 in size, so a tile's sum fits an int.
 template <class Team, class Terms>
-HB_INLINE void count_over_strips(const OnStrips& job, int tile, const Team& team,
+HB_INLINE void count_over_strips(const CountingJob& job, int tile, const Team& team,
                                  const LatticeCounts& counts, std::array<int, 2> quantities,
                                  const Terms& terms) {
   constexpr int kTerms = 2;
+  constexpr int kTileLanes = CountingJob::kTileStrips * kMaxLanes;
   auto& rows = team.template scratch<std::array<std::array<std::uint32_t, kTileLanes>, kTerms>>();
   team.for_each(kTileLanes, [&](int lane) {
     std::array<Bits, kTerms> sums{};
-    with_strip(job, tile, lane, [&](const StripLanes& lanes) {
+    with_strip(job, tile, lane, kMaxLanes, [&](const StripLanes& lanes) {
       lanes.walk([&](int i) {
         const std::array<Bits, kTerms> values = terms(lanes, i);
         HB_UNROLL
@@ -137,6 +150,7 @@ HB_INLINE void count_over_strips(const OnStrips& job, int tile, const Team& team
     for (int n = 0; n < kTerms; ++n) {
       std::uint32_t sum = 0;
       for (int lane = chain; lane < kMaxLanes; lane += width) sum += rows[n][lane];
+      if (sum == 0) continue;
       add_shared(counts.at(quantities[n], first_lattice + chain), static_cast<std::int32_t>(sum),
                  job.tiles_a_group() > 1);
     }

@@ -9,6 +9,7 @@
 //   scratch<T>()        the team's own fast memory, uninitialised
 //   add(total, tally)   adds the tallies of all the lanes to a total that tiles share
 //   kHasRoom            whether scratch may be some hundreds of KiB, and not only some tens
+//   kTakesTurns         whether for_each() makes its calls one after another, and not all at once
 
 #include "kernels/updates/clique_labels.hpp"
 #include "kernels/updates/clusters.hpp"

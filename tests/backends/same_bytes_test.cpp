@@ -28,7 +28,7 @@ class SameBytes : public testing::TestWithParam<cases::Case> {
 TEST_P(SameBytes, OnEveryInstructionSetAndThreadCount) {
   for (const std::string& set : cpu_instruction_sets()) {
     for (const int threads : {1, 2, 5}) {
-      EXPECT_EQ(difference_on([&](double) { return make_cpu_backend(set, threads); }), "")
+      EXPECT_EQ(difference_on([&](const Cost&) { return make_cpu_backend(set, threads); }), "")
           << set << " on " << threads << " threads";
     }
   }
@@ -36,8 +36,8 @@ TEST_P(SameBytes, OnEveryInstructionSetAndThreadCount) {
 
 TEST_P(SameBytes, OnTheEmulatorInBothOrders) {
   using emulator::Order;
-  EXPECT_EQ(difference_on([](double) { return emulator::make_backend(Order::forward); }), "");
-  EXPECT_EQ(difference_on([](double) { return emulator::make_backend(Order::reverse); }), "");
+  EXPECT_EQ(difference_on([](const Cost&) { return emulator::make_backend(Order::forward); }), "");
+  EXPECT_EQ(difference_on([](const Cost&) { return emulator::make_backend(Order::reverse); }), "");
 }
 
 INSTANTIATE_TEST_SUITE_P(Case, SameBytes, testing::ValuesIn(cases::all()),
@@ -46,7 +46,7 @@ INSTANTIATE_TEST_SUITE_P(Case, SameBytes, testing::ValuesIn(cases::all()),
 TEST(SameBytesOnTheGpu, InEveryCase) {
   if (const auto obstacle = cuda_obstacle()) GTEST_SKIP() << *obstacle;
   for (const cases::Case& one : cases::all()) {
-    const cases::Outcome outcome = one.run([](double) { return make_cuda_backend(); });
+    const cases::Outcome outcome = one.run([](const Cost&) { return make_cuda_backend(); });
     EXPECT_EQ(outcome.difference_from(one.run(cases::reference_backend())).value_or(""), "")
         << one.name;
   }

@@ -75,7 +75,7 @@ Case binary(int width, int height, int chains) {
 /// The whole state, with its padding, which denoise() does not show.
 Case photo_field(const std::string& kind, PhotoGrid grid, PhotoField::Settings settings) {
   return {named(kind, grid.width, grid.height, grid.planes), [=](const BackendChoice& choice) {
-            const auto backend = choice(0);
+            const auto backend = choice({});
             PhotoField field = started_field(*backend, grid, settings);
             const Buffer<float> mean(*backend, grid.size());
             const Buffer<float> squares(*backend, grid.size());
@@ -97,7 +97,7 @@ Case photo_field(const std::string& kind, PhotoGrid grid, PhotoField::Settings s
 Case spin_field(SpinGrid grid, int replicas) {
   return {named("spins", grid.width, grid.height, replicas), [=](const BackendChoice& choice) {
             constexpr auto kPlanes = static_cast<int>(std::bit_width(unsigned{kSweeps}));
-            const auto backend = choice(0);
+            const auto backend = choice({});
             SpinField field(*backend, grid, noisy_spins(grid), replicas, {});
             const Buffer<std::uint32_t> counts(*backend, grid.size() * replicas * kPlanes);
             for (std::uint32_t sweep = 0; sweep < kSweeps; ++sweep) {

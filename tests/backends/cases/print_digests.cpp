@@ -9,7 +9,7 @@ int main() {
   options.device = heatbath::Device::cpu;
   options.threads = 1;
   const heatbath::BackendChoice choice = heatbath::backend_choice(options);
-  std::cout << choice(0)->hardware() << '\n' << std::hex;
+  std::cout << choice({})->hardware() << '\n' << std::hex;
   for (const heatbath::cases::Case& one : heatbath::cases::all()) {
     std::cout << one.name << ' ' << one.run(choice).digest() << '\n';
   }
