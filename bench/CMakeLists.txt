@@ -1,6 +1,4 @@
-find_package(benchmark REQUIRED)
-add_executable(bench-lattice lattice.cpp plain_ising.cpp)
-target_link_libraries(bench-lattice PRIVATE heatbath::heatbath heatbath_internal benchmark::benchmark)
+add_subdirectory(lattice)
 
 if(HEATBATH_CLI)
   heatbath_find_opencv(core imgproc photo)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bench/lattice/baselines.hpp"
 #include "cli/run_options.hpp"
 #include "tests/backends/cases/cases.hpp"
 #include "tests/backends/gpu_check/timings.hpp"
@@ -25,6 +26,17 @@ cli::Status compare(const BackendChoice& choice) {
   return equal == std::ssize(all) ? cli::Status::done : cli::Status::failed;
 }
 
+cli::Status check_baselines(Backend& backend) {
+  cli::Status status = cli::Status::done;
+  for (const bench::Baseline& baseline : bench::baselines(backend)) {
+    const bench::Evidence evidence = baseline.evidence(backend);
+    fmt::print("{}: {:.5f} +- {:.5f} {} the exact {:.5f}\n", baseline.name, evidence.estimate,
+               evidence.error, evidence.agrees() ? "agrees with" : "fails to show", evidence.exact);
+    if (!evidence.agrees()) status = cli::Status::failed;
+  }
+  return status;
+}
+
 }  // namespace
 }  // namespace heatbath
 
@@ -43,13 +55,24 @@ int main(int argc, char** argv) {
   cli::add_device_options(comparison, run);
   comparison.action([&] { return compare(backend_choice(run)); });
 
-  cli::Command timings = program.subcommand("time", "Times each kernel, and denoise() end to end.",
-                                            "gpu-check time --device cpu --megapixels 1");
+  cli::Command baselines = program.subcommand(
+      "baselines", "Holds the plain samplers that the timings stand beside to exact values.",
+      "gpu-check baselines");
+  cli::add_device_options(baselines, run);
+  baselines.action([&] { return check_baselines(*backend_choice(run)(0)); });
+
+  cli::Command timings =
+      program.subcommand("time", "Times the denoiser and its kernels, and the lattices.",
+                         "gpu-check time --device cpu --megapixels 1");
   cli::add_device_options(timings, run);
+  timings.choice<Subject>("--only", timing.only,
+                          {{"pictures", Subject::pictures}, {"lattices", Subject::lattices}},
+                          "Time one of the two (default: both)");
   timings.whole("--repeats", timing.repeats, 1, "Keep the best of so many (default: 3)");
-  timings.positive("--megapixels", timing.megapixels, "Time one size (default: 1, then 16)");
+  timings.positive("--megapixels", timing.megapixels,
+                   "Time one size of picture (default: 1, then 16)");
   timings.action([&] {
-    print_timings(backend_choice(run), timing);
+    print_timings(run, timing);
     return cli::Status::done;
   });
 

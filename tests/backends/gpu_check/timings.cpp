@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
-#include <limits>
 #include <string_view>
 
+#include "bench/lattice/stopwatch.hpp"
+#include "bench/lattice/trials.hpp"
 #include "heatbath/error.hpp"
 #include "host/denoise/models.hpp"
 #include "host/model/spin_field.hpp"
@@ -17,18 +16,10 @@
 namespace heatbath {
 namespace {
 
-using Work = std::function<void()>;
-
 /// A pass over the pixels leaves the first rows and columns of each tile as they are.
 constexpr double kRedrawnShare =
     (1 - 1.0 * clique::kReach / DrawPixels::Tiles::kRows) *
     (1 - 1.0 * clique::kReach / (PhotoGrid::kTileCells * PhotoGrid::kPhases));
-
-double seconds_of(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 /// The timings of one size of picture.
 class Timings {
@@ -53,24 +44,9 @@ class Timings {
 
   [[nodiscard]] double pixels() const { return 1.0 * side_ * side_; }
 
-  [[nodiscard]] double best_seconds(const Work& work) const {
-    double best = std::numeric_limits<double>::infinity();
-    for (int i = 0; i < repeats_; ++i) best = std::min(best, seconds_of(work));
-    return best;
-  }
-
-  /// Launches are timed back to back as in a run, and enough of them to dwarf the final wait.
-  /// Finding how many that is also warms the device up.
   double best_nanoseconds(const std::function<void(const Clock&)>& launch) {
-    constexpr double kLeastSeconds = 0.1;
-    int launches = 1;
-    const Work burst = [&] {
-      for (int i = 0; i < launches; ++i) launch({cases::kSeed, sweep_++});
-      backend_->wait();
-    };
-    burst();  // The first launch of a kernel also loads it.
-    while (seconds_of(burst) < kLeastSeconds) launches *= 2;
-    return 1e9 * best_seconds(burst) / launches;
+    const bench::Work next = [&] { launch({cases::kSeed, sweep_++}); };
+    return bench::best_nanoseconds(*backend_, next, repeats_);
   }
 
   void time_photo_kernels() {
@@ -95,7 +71,7 @@ class Timings {
   void time_denoise(std::string_view name, const Picture& noisy) const {
     DenoiseOptions options;
     options.run.seed = cases::kSeed;
-    const double seconds = best_seconds([&] { denoise(noisy, options, choice_); });
+    const double seconds = bench::best_seconds([&] { denoise(noisy, options, choice_); }, repeats_);
     print_row(name, 1e9 * seconds / pixels(), "ms a megapixel");
   }
 
@@ -106,9 +82,7 @@ class Timings {
   std::uint32_t sweep_ = 0;
 };
 
-}  // namespace
-
-void print_timings(const BackendChoice& choice, const TimingOptions& options) {
+void time_pictures(const BackendChoice& choice, const TimingOptions& options) {
   const auto sizes = options.megapixels ? std::vector{*options.megapixels} : std::vector{1.0, 16.0};
   for (const double megapixels : sizes) {
     if (megapixels * 1e6 > kMaxPixels)
@@ -116,6 +90,20 @@ void print_timings(const BackendChoice& choice, const TimingOptions& options) {
     Timings(choice, static_cast<int>(std::ceil(1e3 * std::sqrt(megapixels))), options.repeats)
         .print();
   }
+}
+
+void time_lattices(const RunOptions& run, int repeats) {
+  bench::Table table;
+  for (const bench::Trial& trial : bench::trials({run}, repeats)) {
+    table.print(trial.name, trial.run());
+  }
+}
+
+}  // namespace
+
+void print_timings(const RunOptions& run, const TimingOptions& options) {
+  if (options.only != Subject::lattices) time_pictures(backend_choice(run), options);
+  if (options.only != Subject::pictures) time_lattices(run, options.repeats);
 }
 
 }  // namespace heatbath

@@ -2,16 +2,20 @@
 
 #include <optional>
 
-#include "host/sampler/run.hpp"
+#include "heatbath/run.hpp"
 
 namespace heatbath {
 
+enum class Subject { pictures, lattices };
+
 struct TimingOptions {
+  std::optional<Subject> only;
   int repeats = 3;
   std::optional<double> megapixels;  ///< 1 and then 16 when empty.
 };
 
-/// Prints the measured rate of each kernel and of denoise(), on square pictures.
-void print_timings(const BackendChoice& choice, const TimingOptions& options);
+/// Prints the measured rate of each kernel and of denoise(), on square pictures, and then those of
+/// the lattice workloads.
+void print_timings(const RunOptions& run, const TimingOptions& options);
 
 }  // namespace heatbath

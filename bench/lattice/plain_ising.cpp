@@ -1,17 +1,27 @@
-#include "plain_ising.hpp"
+#include "bench/lattice/plain_ising.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 #include <random>
 
+#include "bench/lattice/xoshiro.hpp"
+
 namespace heatbath::bench {
 
-PlainIsing::PlainIsing(int side, double beta) : side_(side) {
+SpinThresholds spin_thresholds(double beta) {
+  SpinThresholds thresholds;
   for (int up = 0; up < 5; ++up) {
-    thresholds_[up] = static_cast<std::uint32_t>(0x1p32 / (1 + std::exp(-2 * beta * (2 * up - 4))));
+    thresholds[up] = static_cast<std::uint32_t>(0x1p32 / (1 + std::exp(-2 * beta * (2 * up - 4))));
   }
+  return thresholds;
+}
+
+double mean_spin(std::span<const std::uint8_t> ups) {
+  return 2 * std::accumulate(ups.begin(), ups.end(), 0.0) / static_cast<double>(ups.size()) - 1;
+}
+
+PlainIsing::PlainIsing(int side, double beta) : side_(side), thresholds_(spin_thresholds(beta)) {
   for (auto& colour : colours_) colour.assign(std::size_t{1} * side * (side / 2 + 2), 1);
   std::mt19937 seeder(1);
   for (auto& words : states_) std::ranges::generate(words, std::ref(seeder));
@@ -37,15 +47,7 @@ template <int Columns>
     for (std::ptrdiff_t first = 0; first < half; first += Columns) {
 #pragma GCC ivdep
       for (int k = 0; k < Columns; ++k) {
-        const std::uint32_t random = s0[k] + s3[k];
-        const std::uint32_t shifted = s1[k] << 9;
-        s2[k] ^= s0[k];
-        s3[k] ^= s1[k];
-        s1[k] ^= s2[k];
-        s0[k] ^= s3[k];
-        s2[k] ^= shifted;
-        s3[k] = std::rotl(s3[k], 11);
-
+        const std::uint32_t random = xoshiro(s0[k], s1[k], s2[k], s3[k]);
         const std::ptrdiff_t i = first + k;
         const int up = above[i] + level[i] + below[i] + beside[i];
         // Selections vectorise, where a table would need a gather.
@@ -65,17 +67,12 @@ template <int Columns>
 
 void PlainIsing::sweep() { sweep_in_columns<1>(); }
 
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
-void PlainIsing::sweep_vectorised() {
-  sweep_in_columns<kColumns>();
-}
+void PlainIsing::sweep_vectorised() { sweep_in_columns<kColumns>(); }
 
-double PlainIsing::magnetization() const {
-  const auto& spins = colours_[0];
-  return 2 * std::accumulate(spins.begin(), spins.end(), 0.0) / static_cast<double>(spins.size()) -
-         1;
-}
+#ifdef __x86_64__
+void PlainIsing::sweep_avx2() { sweep_in_columns<kColumns>(); }
+
+void PlainIsing::sweep_avx512() { sweep_in_columns<kColumns>(); }
+#endif
 
 }  // namespace heatbath::bench
