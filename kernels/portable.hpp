@@ -34,6 +34,17 @@ inline constexpr std::uint32_t kEachByte = 0x01010101;
 
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
+/// A pointer to a back end's memory, with its origin hidden, so that nvcc keeps it in a register
+/// and steps from it instead of working every address out afresh.
+template <class T>
+HB_SHARED_INLINE T* held(T* pointer) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+l"(pointer));
+  __builtin_assume(__isGlobal(pointer));
+#endif
+  return pointer;
+}
+
 template <class Integer>
 HB_SHARED_INLINE constexpr Integer ceil_div(Integer count, int divisor) {
   return (count + divisor - 1) / divisor;

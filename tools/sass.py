@@ -97,7 +97,7 @@ MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
     "DrawSpins": lambda code: describe_storing_loop(code, "32 spins"),
     "DrawIsing<4>": describe_ising_loops,
     "DrawIsing<6>": describe_ising_loops,
-    "DrawPotts": lambda code: describe_storing_loop(code, "4 sites, in both of its forms"),
+    "DrawPotts": lambda code: describe_storing_loop(code, "4 sites of a usual strip"),
     "DrawByCost": lambda code: describe_storing_loop(code, "4 sites, in all of its forms"),
 }
 

@@ -133,7 +133,7 @@ std::vector<Trial> trials(const std::vector<RunOptions>& devices, int repeats) {
   std::vector<Trial> all;
   std::map<Device, Rivals> rivals_on;
   for (RunOptions run : devices) {
-    const SharedBackend backend = backend_choice(run)(0);
+    const SharedBackend backend = backend_choice(run)({});
     run.device = backend->device() == "cuda" ? Device::cuda : Device::cpu;
     if (!rivals_on.contains(run.device)) rivals_on[run.device] = add_baselines(all, backend);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <memory>
@@ -12,7 +14,15 @@ namespace heatbath {
 
 class HostMemory final : public Memory {
  public:
-  explicit HostMemory(std::size_t bytes) : bytes_(new (kAlignment) std::byte[bytes]()) {}
+  explicit HostMemory(std::size_t bytes) : bytes_(new (kAlignment) std::byte[bytes]) {
+    // Only a hint: huge pages are quicker to get and to stream through.
+    constexpr std::size_t kHugePage = std::size_t{2} << 20;
+    void* first = bytes_.get();
+    if (std::size_t rest = bytes; std::align(kHugePage, kHugePage, first, rest) != nullptr) {
+      madvise(first, rest - rest % kHugePage, MADV_HUGEPAGE);
+    }
+    std::fill_n(bytes_.get(), bytes, std::byte{});
+  }
 
   std::byte* data() override { return bytes_.get(); }
   void write(std::span<const std::byte> from) override { std::ranges::copy(from, bytes_.get()); }

@@ -22,10 +22,11 @@ HB_INLINE Bits lowest_of_each_byte(Bits x) { return x & ~((x | 0x80808080) - kEa
 /// digit d of its chance. No random bit serves two sites.
 ///
 /// `pick(bits_of, coins)` must give each site its bit from `bits_of(chance)` for the site's chance,
-/// or from `coins` if that is one half. It may be called more than once.
+/// or from `coins` if that is one half. It may be called more than once. `blocks` are the first two
+/// of `random`.
 template <class Pick>
-HB_INLINE Bits draw_bits(const Random& random, const Pick& pick) {
-  const auto blocks = random.blocks<2>();
+HB_INLINE Bits draw_bits(const Random& random, const std::array<RandomWords, 2>& blocks,
+                         const Pick& pick) {
   const auto toss = [&](int d) { return blocks[d / 4][d % 4]; };
   Bits tossing = toss(0);
   HB_UNROLL
@@ -58,6 +59,11 @@ HB_INLINE Bits draw_bits(const Random& random, const Pick& pick) {
     left ^= site;
   }
   return drawn;
+}
+
+template <class Pick>
+HB_INLINE Bits draw_bits(const Random& random, const Pick& pick) {
+  return draw_bits(random, random.blocks<2>(), pick);
 }
 
 /// Element n has the bits that are set in more than n of the votes.

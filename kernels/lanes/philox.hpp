@@ -92,10 +92,21 @@ class Random {
   /// The first N blocks.
   template <std::size_t N>
   [[nodiscard]] HB_INLINE std::array<RandomWords, N> blocks() const {
-    std::array<RandomWords, N> counters;
+    return blocks<N, 1>(0)[0];
+  }
+
+  /// The same for these sites and those some multiples of `step` ahead.
+  template <std::size_t N, std::size_t Steps>
+  [[nodiscard]] HB_INLINE std::array<std::array<RandomWords, N>, Steps> blocks(
+      std::uint32_t step) const {
+    std::array<RandomWords, Steps * N> words;
     HB_UNROLL
-    for (std::uint32_t draw = 0; draw < N; ++draw) counters[draw] = counter(draw);
-    return philox(counters, seed_);
+    for (std::uint32_t i = 0; i < Steps * N; ++i) words[i] = ahead(i / N * step).counter(i % N);
+    words = philox(words, seed_);
+    std::array<std::array<RandomWords, N>, Steps> by_step;
+    HB_UNROLL
+    for (std::uint32_t i = 0; i < Steps * N; ++i) by_step[i / N][i % N] = words[i];
+    return by_step;
   }
 
  private:

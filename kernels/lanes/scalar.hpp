@@ -101,13 +101,8 @@ HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
 /// of `matrices[lane]`.
 HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,
                                        int row, int column) {
-  const float* first = table.entry(0, 0) + (*matrices & MatrixTable::kIndexMask);
-#ifdef __CUDA_ARCH__
-  // Hides the sum, so that nvcc reaches every entry by a constant offset from it. That halves the
-  // instructions of a pixel's update. A warp's 32 choices of one entry lie in one cache line.
-  asm("" : "+l"(first));
-  __builtin_assume(__isGlobal(first));
-#endif
+  // A warp's 32 choices of one entry lie in one cache line.
+  const float* first = held(table.entry(0, 0) + (*matrices & MatrixTable::kIndexMask));
   std::array<Float, 4> entries;
   HB_UNROLL
   for (int i = 0; i < 4; ++i) entries[i] = first[table.entry(row, column + i) - table.entry(0, 0)];

@@ -32,6 +32,17 @@ HB_INLINE Bits pick_symmetric(const std::array<Bits, Degree>& pulls, const Ising
          });
 }
 
+/// At the sites in `odd`, one pull towards 0 stands for a missing neighbour.
+template <std::size_t Degree, class BitsOf>
+HB_INLINE Bits pick_any(const std::array<Bits, Degree>& pulls, std::uint32_t odd,
+                        const IsingBath& bath, const BitsOf& bits_of) {
+  const Bits even = by_count(pulls, [&](std::size_t n) { return bits_of(bath.chances[2 * n]); });
+  if (odd == 0) return even;
+  const Bits without_it = by_count(
+      pulls, [&](std::size_t n) { return n < Degree ? bits_of(bath.chances[2 * n + 1]) : Bits{}; });
+  return choose(splat<Bits>(odd), without_it, even);
+}
+
 /// A plain strip is simple, with no field and no signs. Its loop is compiled with no test for them.
 template <int Degree, bool IsPlain>
 HB_INLINE void draw_strip(const IsingJob& job, const StripLanes& lanes) {
@@ -51,9 +62,9 @@ HB_INLINE void draw_strip(const IsingJob& job, const StripLanes& lanes) {
   }
   std::array<const std::uint32_t*, Degree> rows;
   HB_UNROLL
-  for (int n = 0; n < Degree; ++n) rows[n] = lanes.word(0) + lanes.link(n).parts[0].offset;
+  for (int n = 0; n < Degree; ++n) rows[n] = held(lanes.word(0) + lanes.link(n).parts[0].offset);
 
-  lanes.walk([&](int i) {
+  lanes.walk_with<2>(random, [&](int i, const std::array<RandomWords, 2>& blocks) {
     std::array<Bits, Degree> votes;
     HB_UNROLL
     for (int n = 0; n < Degree; ++n) {
@@ -61,18 +72,12 @@ HB_INLINE void draw_strip(const IsingJob& job, const StripLanes& lanes) {
           IsPlain ? load(rows[n] + i) : pull(lanes, job.bonds.signs, Degree, n, i) | stand_ins[n];
     }
     const std::array<Bits, Degree> pulls = more_than(votes);
-    lanes.write(
-        i, draw_bits(random.ahead(i), [&](const auto& bits_of, Bits coins) {
-          if (IsPlain || (!job.has_field && odd == 0)) {
-            return pick_symmetric(pulls, bath, bits_of, coins);
-          }
-          const Bits even = by_count(pulls, [&](int n) { return bits_of(bath.chances[2 * n]); });
-          if (odd == 0) return even;
-          // A last stand-in pulled towards 0 with none to cancel it.
-          const Bits half_a_pull_more = by_count(
-              pulls, [&](int n) { return n < Degree ? bits_of(bath.chances[2 * n + 1]) : Bits{}; });
-          return choose(splat<Bits>(odd), half_a_pull_more, even);
-        }));
+    const auto pick = [&](const auto& bits_of, Bits coins) {
+      if (IsPlain || (!job.has_field && odd == 0))
+        return pick_symmetric(pulls, bath, bits_of, coins);
+      return pick_any(pulls, odd, bath, bits_of);
+    };
+    lanes.write(i, draw_bits(random.ahead(i), blocks, pick));
   });
 }
 

@@ -35,7 +35,7 @@ struct LabelDraw {
 template <bool PeelsFirst, class Weigh>
 HB_INLINE void draw_labels(const LabelJob& job, const StripLanes& lanes, const Weigh& weigh) {
   const Random random = lanes.random(job.clock, job.stream);
-  lanes.walk([&](int i) {
+  lanes.walk_with<1>(random, [&](int i, const std::array<RandomWords, 1>& first_block) {
     std::array<LabelDraw, kLabelsAWord> draws;
     HB_UNROLL
     for (LabelDraw& draw : draws) draw = {Float{}, Bits{}};
@@ -43,7 +43,7 @@ HB_INLINE void draw_labels(const LabelJob& job, const StripLanes& lanes, const W
         job.unary == nullptr ? nullptr : lanes.in_blocks(job.unary, job.labels * kLabelsAWord, i);
     const auto consider = [&](int first, int count) {
       weigh(i, unary == nullptr ? nullptr : unary + first * kLabelsAWord * kMaxLanes, first, count,
-            random.ahead(i)(first), draws);
+            first == 0 ? first_block[0] : random.ahead(i)(first), draws);
     };
     int first = 0;
     if (PeelsFirst && job.labels >= kLabelsAtOnce) {
@@ -60,7 +60,10 @@ HB_INLINE void draw_labels(const LabelJob& job, const StripLanes& lanes, const W
 }
 
 HB_INLINE Float unary_at(const float* unary, int label, int slot) {
-  return load(unary + (label * kLabelsAWord + slot) * kMaxLanes);
+  const float* values = unary + (label * kLabelsAWord + slot) * kMaxLanes;
+  // Narrow vectors read a block in several passes, which hides from a CPU that it is a stream.
+  if constexpr (kLanes > 1 && kLanes < kMaxLanes) __builtin_prefetch(values + 1024);
+  return load(values);
 }
 
 /// For each label from `first`, how many neighbours of each slot have it, in the slot's byte.

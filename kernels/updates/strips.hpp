@@ -18,7 +18,7 @@ class StripLanes {
       : strip_(strip),
         stencil_(job.lattices.stencils[strip.stencil]),
         links_(job.lattices.links + strip.stencil * job.lattices.degree),
-        words_(job.lattices.words + group * job.lattices.group_words + strip.first),
+        words_(held(job.lattices.words + group * job.lattices.group_words + strip.first)),
         group_(group),
         beta_(static_cast<unsigned>(group) / job.lattices.groups_a_beta),
         chain_(static_cast<std::uint32_t>(group) * OnStrips::kMaxColours + job.colour),
@@ -38,6 +38,25 @@ class StripLanes {
   HB_INLINE void walk(const Body& body) const {
     HB_KEEP_ROLLED
     for (int i = lane_; i < strip_.words; i += step_) body(i);
+  }
+
+  /// Calls `body(i, blocks)` with the first N blocks of random numbers at i. A CPU makes those of a
+  /// few steps at once, since one step's rounds would leave it waiting for their results.
+  template <std::size_t N, class Body>
+  HB_INLINE void walk_with(const Random& random, const Body& body) const {
+    constexpr int kSteps = kLanes == 1 ? 1 : kLanes / 2 / N;
+    HB_KEEP_ROLLED
+    for (int first = lane_; first < strip_.words;) {
+      std::array<std::array<RandomWords, N>, kSteps> blocks;
+      const int steps = first + (kSteps - 1) * step_ < strip_.words ? kSteps : 1;
+      if (steps == kSteps) {
+        blocks = random.ahead(first).template blocks<N, kSteps>(step_);
+      } else {
+        blocks[0] = random.ahead(first).template blocks<N>();
+      }
+      HB_UNROLL_ON_GPU
+      for (int step = 0; step < steps; ++step, first += step_) body(first, blocks[step]);
+    }
   }
 
   /// How many lanes are not past the strip's end.

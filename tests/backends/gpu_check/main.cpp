@@ -21,7 +21,7 @@ cli::Status compare(const BackendChoice& choice) {
       ++equal;
     }
   }
-  fmt::print("{}: {} of {} cases give the bytes of scalar code\n", choice(0)->hardware(), equal,
+  fmt::print("{}: {} of {} cases give the bytes of scalar code\n", choice({})->hardware(), equal,
              all.size());
   return equal == std::ssize(all) ? cli::Status::done : cli::Status::failed;
 }

@@ -25,7 +25,7 @@ constexpr double kRedrawnShare =
 class Timings {
  public:
   Timings(const BackendChoice& choice, int side, int repeats)
-      : choice_(choice), backend_(choice(0)), side_(side), repeats_(repeats) {}
+      : choice_(choice), backend_(choice({})), side_(side), repeats_(repeats) {}
 
   void print() {
     fmt::print("\n{} x {} pixels on {}, best of {}\n", side_, side_, backend_->hardware(),
