@@ -59,7 +59,7 @@ int main(int argc, char** argv) {
       "baselines", "Holds the plain samplers that the timings stand beside to exact values.",
       "gpu-check baselines");
   cli::add_device_options(baselines, run);
-  baselines.action([&] { return check_baselines(*backend_choice(run)(0)); });
+  baselines.action([&] { return check_baselines(*backend_choice(run)({})); });
 
   cli::Command timings =
       program.subcommand("time", "Times the denoiser and its kernels, and the lattices.",
