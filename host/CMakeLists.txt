@@ -41,8 +41,17 @@ add_library(heatbath STATIC
   model/spin_field.cpp
   sampler/backend_choice.cpp
   sampler/run.cpp
+  stats/autocovariance.cpp
+  stats/diagnostics.cpp
+  stats/effective_size.cpp
+  stats/fourier.cpp
+  stats/heavy_tail.cpp
+  stats/moments.cpp
+  stats/normal_scores.cpp
+  stats/rhat.cpp
   stats/series.cpp
   stats/series_recorder.cpp
+  stats/sorted_draws.cpp
   version.cpp)
 add_library(heatbath::heatbath ALIAS heatbath)
 target_compile_features(heatbath PUBLIC cxx_std_20)

@@ -4,6 +4,7 @@ add_executable(engine-tests
   denoise_binary_test.cpp
   denoise_labels_test.cpp
   denoise_photo_test.cpp
+  diagnostics_test.cpp
   ising_test.cpp
   label_test.cpp
   lanes_test.cpp

@@ -10,19 +10,30 @@ namespace heatbath {
 
 inline constexpr std::array<double, 5> kQuantileLevels{0.05, 0.25, 0.5, 0.75, 0.95};
 
-/// What the draws of one variable show. What they are too few to tell is NaN.
+/// What the draws of one variable show, as Vehtari and others (2021) define it and ArviZ computes
+/// it. What they are too few to tell is NaN, and so is everything if a draw is not finite.
+///
+/// Chains of 4 draws or more are split in halves, so one chain has an R-hat too. Shorter ones have
+/// none, and their error and effective sample sizes come from the spread of the superchains' means,
+/// or of the chains' without superchains. Chains of 4 to 9 draws are too short for the sum of
+/// correlations: as in ArviZ, N such draws count as N log10 N, whatever they are.
+///
+/// Draws that are all the same have no error, an R-hat of 1 and their number as effective size.
+/// Chains that are each constant but differ have an infinite R-hat.
 struct Diagnostics {
   /// The mean and its Monte Carlo error, the bulk effective sample size, and rank-normalised split
-  /// R-hat.
+  /// R-hat: the larger of that of the draws and that of their distances from the median.
   Estimate estimate;
-  double sd;
-  std::array<double, kQuantileLevels.size()> quantiles;
-  double tail_ess;
+  double sd;                                             ///< With N - 1 as the divisor.
+  std::array<double, kQuantileLevels.size()> quantiles;  ///< Interpolated linearly.
+  double tail_ess;  ///< The smaller effective sample size of the 5% and 95% quantiles.
 
-  /// R-hat between superchains, which suits many short chains.
+  /// R-hat between superchains, which suits many short chains (Margossian and others, 2024). It is
+  /// rank-normalised and folded too, and NaN without two superchains of two chains each.
   double nested_rhat;
 
-  /// Whether a tail looks too heavy for the variance to exist.
+  /// Whether a tail looks too heavy for the variance to exist. It takes a few thousand effective
+  /// draws to be dependable, and is false below 100.
   bool has_heavy_tail;
 };
 
