@@ -35,8 +35,7 @@ class Series {
 
  private:
   [[nodiscard]] double variance(std::span<const double> gradient) const;
-  [[nodiscard]] std::vector<std::vector<double>> centred_traces(
-      std::span<const double> gradient) const;
+  [[nodiscard]] std::vector<double> traces(std::span<const double> gradient) const;
 
   Sums sums_;
   std::vector<double> means_;
