@@ -22,6 +22,7 @@ set(cxx_options -Wall -Wextra -Wno-missing-field-initializers -Wshadow -ffp-cont
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
 
 include(cmake/cuda.cmake)
+include(cmake/densities.cmake)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -36,4 +37,5 @@ if(HEATBATH_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  add_subdirectory(examples)
 endif()

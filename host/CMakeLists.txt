@@ -7,6 +7,18 @@ file(CONFIGURE OUTPUT builtin_prior.inc CONTENT "R\"json(@prior_text@)json\"\n" 
 
 add_library(heatbath STATIC
   ${HEATBATH_BACKEND_OBJECTS}
+  chains/chain_field.cpp
+  chains/chain_run.cpp
+  chains/code.cpp
+  chains/draw_store.cpp
+  chains/expression.cpp
+  chains/mode.cpp
+  chains/pilots.cpp
+  chains/starts.cpp
+  chains/summary.cpp
+  chains/tails.cpp
+  chains/target.cpp
+  chains/together.cpp
   denoise/binary.cpp
   denoise/denoise.cpp
   denoise/flip_survey.cpp
@@ -14,6 +26,7 @@ add_library(heatbath STATIC
   denoise/labels.cpp
   denoise/photo.cpp
   denoise/photo_survey.cpp
+  denoise/thin_lines.cpp
   lattice/annealing.cpp
   lattice/ising.cpp
   lattice/lattice_run.cpp
@@ -42,6 +55,7 @@ add_library(heatbath STATIC
   sampler/backend_choice.cpp
   sampler/run.cpp
   stats/autocovariance.cpp
+  stats/covariance.cpp
   stats/diagnostics.cpp
   stats/effective_size.cpp
   stats/fourier.cpp
@@ -59,3 +73,7 @@ target_compile_definitions(heatbath PRIVATE HEATBATH_VERSION="${PROJECT_VERSION}
 target_include_directories(heatbath PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(heatbath PRIVATE
   heatbath_lanes_scalar nlohmann_json::nlohmann_json ${HEATBATH_BACKEND_LIBRARIES})
+
+foreach(model IN ITEMS Classic Program)
+  heatbath_add_density(heatbath heatbath::${model} ${PROJECT_SOURCE_DIR}/kernels/jobs/targets.hpp)
+endforeach()

@@ -4,7 +4,12 @@
 add_library(heatbath_internal INTERFACE)
 target_include_directories(heatbath_internal INTERFACE
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/host/include)
+target_compile_features(heatbath_internal INTERFACE cxx_std_20)
 target_link_libraries(heatbath_internal INTERFACE fmt::fmt-header-only)
+
+# What a target needs in order to include heatbath/density.hpp.
+add_library(heatbath_density INTERFACE)
+target_include_directories(heatbath_density INTERFACE ${PROJECT_SOURCE_DIR})
 
 set(instruction_sets scalar)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -15,9 +20,17 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   list(APPEND instruction_sets neon)
 endif()
 set(HEATBATH_INSTRUCTION_SETS ${instruction_sets} PARENT_SCOPE)
+set_property(GLOBAL PROPERTY HEATBATH_LANES ${instruction_sets})
 
-# The rules interleave independent chains of operations, which GCC would lay end to end.
-set(keep_order $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+# The rules interleave independent chains of operations, which GCC would lay end to end. It would
+# also keep a Real in memory, and copy it in pieces too narrow for the next load.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(gcc_options -fno-tree-ter --param=sra-max-scalarization-size-Ospeed=2048)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+    list(APPEND avx2_options -mmove-max=256 -mstore-max=256)
+    list(APPEND avx512_options -mmove-max=512 -mstore-max=512)
+  endif()
+endif()
 
 foreach(set IN LISTS instruction_sets)
   # Linking heatbath_lanes_<set> compiles a target's code for those lanes. It is optimised in every
@@ -25,7 +38,8 @@ foreach(set IN LISTS instruction_sets)
   string(TOUPPER ${set} SET)
   add_library(heatbath_lanes_${set} INTERFACE)
   target_compile_definitions(heatbath_lanes_${set} INTERFACE HB_LANES=${set} HB_LANES_${SET})
-  target_compile_options(heatbath_lanes_${set} INTERFACE -O2 ${${set}_options} ${keep_order})
+  target_compile_options(heatbath_lanes_${set} INTERFACE
+    -O2 -ffp-contract=off -fno-math-errno ${${set}_options} ${gcc_options})
   target_link_libraries(heatbath_lanes_${set} INTERFACE heatbath_internal)
 
   add_library(heatbath_${set} OBJECT cpu/tile_workers.cpp)
@@ -38,9 +52,16 @@ target_link_libraries(heatbath_cpu PRIVATE heatbath_internal)
 set(libraries Threads::Threads)
 
 if(HEATBATH_HAS_CUDA)
+  add_library(heatbath_lanes_gpu INTERFACE)
+  target_compile_definitions(heatbath_lanes_gpu INTERFACE HB_LANES=gpu)
+  target_compile_options(heatbath_lanes_gpu INTERFACE
+    -fmad=false --expt-relaxed-constexpr --default-stream=per-thread --threads=0)
+  target_link_libraries(heatbath_lanes_gpu INTERFACE heatbath_internal)
+  set_property(GLOBAL APPEND PROPERTY HEATBATH_LANES gpu)
+  target_compile_definitions(heatbath_density INTERFACE HEATBATH_HAS_CUDA)
+
   add_library(heatbath_cuda OBJECT cuda/cuda_backend.cu)
-  target_compile_definitions(heatbath_cuda PRIVATE HB_LANES=gpu)
-  target_compile_options(heatbath_cuda PRIVATE --default-stream=per-thread --threads=0)
+  target_link_libraries(heatbath_cuda PRIVATE heatbath_lanes_gpu)
   list(APPEND libraries CUDA::cudart_static)
 else()
   add_library(heatbath_cuda OBJECT cuda/without_cuda.cpp)

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/jobs/chains.hpp"
 #include "kernels/jobs/jobs.hpp"
 
 namespace heatbath {
@@ -34,6 +35,12 @@ class Backend {
 
   /// Works every tile of `job` and, at the same time, of `riders`.
   virtual void launch(const Job& job, const ParameterChains& riders) = 0;
+
+  virtual void launch(const ChainJob& job) = 0;
+
+  /// Lets chains run in the other warps of the launches that follow, which must not touch their
+  /// memory. They come after earlier such chains, and nothing may read them before a wait().
+  virtual void launch_beside(const ChainJob& job) = 0;
 
   /// Returns when every launch has ended.
   virtual void wait() = 0;

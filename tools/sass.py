@@ -17,7 +17,7 @@ MIX_LENGTH = 8
 
 INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@\S+ )?(\w+)([^;]*);")
 RESOURCES = re.compile(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)")
-JOB = re.compile(r"sweep_kernelINS_\d+(\w+?)(?:ILi(\d)EE)?EEEv")
+JOB = re.compile(r"(?:sweep|chain)_kernelINS_\d+(\w+?)(?:ILi(\d)EE)?EEEv")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,18 @@ class Code:
         bodies = (Code(self.instructions[first : last + 1]) for first, last in last_of.items())
         return sorted((body for body in bodies if len(body) < len(self)), key=len, reverse=True)
 
+    def shortest_path(self) -> int:
+        """The fewest instructions from the first to the last, whichever way its branches go."""
+        index_of = {instruction.address: i for i, instruction in enumerate(self.instructions)}
+        to_end = [len(self)] * len(self) + [0]
+        for i, instruction in reversed(list(enumerate(self.instructions))):
+            ways = [to_end[i + 1]]
+            if instruction.opcode == "BRA":
+                target = index_of.get(int(instruction.operands.split()[-1], 16), i)
+                ways += [to_end[target]] if target > i else []
+            to_end[i] = 1 + min(ways)
+        return to_end[0]
+
     def loops_with(self, opcode: str) -> list["Code"]:
         return [loop for loop in self.loops() if opcode in loop.opcodes()]
 
@@ -81,6 +93,15 @@ def describe_ising_loops(code: Code) -> list[str]:
     return plain + describe_storing_loop(code, "32 spins of any other, in all of its forms")
 
 
+def describe_cauchy_loop(code: Code) -> list[str]:
+    """The walk on the Cauchy density is the shortest loop that keeps draws."""
+    loop = [loop for loop in code.loops_with("STG") if "DFMA" in loop.opcodes()][-1]
+    return [
+        f"{len(loop)} for two steps on Cauchy, with either noise and their draws: {loop.mix()}",
+        f"  {loop.shortest_path()} for one uniform step and the random block that serves two",
+    ]
+
+
 def describe_pixel_loop(code: Code) -> list[str]:
     """A thread redraws one pixel between barriers, and draws normals for four at a time."""
     *_, outer, inner = code.loops_with("BAR")
@@ -92,6 +113,7 @@ def describe_pixel_loop(code: Code) -> list[str]:
 
 
 MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
+    "Classic": describe_cauchy_loop,
     "DrawLabels": lambda code: describe_storing_loop(code, "a clique's label"),
     "DrawPixels": describe_pixel_loop,
     "DrawSpins": lambda code: describe_storing_loop(code, "32 spins"),
@@ -117,7 +139,7 @@ def name_of(job: re.Match[str]) -> str:
 
 
 def read_kernels(binary: str) -> list[Kernel]:
-    """The instances of sweep_kernel, without Thrust's kernels."""
+    """The instances of sweep_kernel and chain_kernel, without Thrust's kernels."""
     functions = cuobjdump("--dump-sass", binary).split("Function : ")[1:]
     listings = dict(function.split(maxsplit=1) for function in functions)
     resources = RESOURCES.findall(cuobjdump("--dump-resource-usage", binary))
@@ -142,12 +164,12 @@ def describe(kernel: Kernel) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary", help="an object file or program with the CUDA back end in it")
-    binary = parser.parse_args().binary
+    parser.add_argument("binaries", nargs="+", help="object files or programs with kernels in them")
+    binaries = parser.parse_args().binaries
 
-    kernels = sorted(read_kernels(binary), key=lambda kernel: kernel.job)
+    kernels = sorted((k for binary in binaries for k in read_kernels(binary)), key=lambda k: k.job)
     if not kernels:
-        sys.exit(f"sass: {binary} has no sweep_kernel for {ARCHITECTURE}")
+        sys.exit(f"sass: {', '.join(binaries)} has none of heatbath's kernels for {ARCHITECTURE}")
     print(f"Static counts of {ARCHITECTURE} machine code, for one thread. They are not timings.")
     for kernel in kernels:
         print(f"\n{describe(kernel)}", flush=True)

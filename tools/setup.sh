@@ -9,7 +9,8 @@ LIBRARY_PACKAGES=(g++ cmake ninja-build libfmt-dev nlohmann-json3-dev)
 PROGRAM_PACKAGES=(libcli11-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libjpeg-dev libtiff-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev libboost-math-dev libopencv-photo-dev
   libbenchmark-dev)
-LINT_PACKAGES=(git clang-format clang-tidy shellcheck python3-venv)
+# clang-tidy 22 skips the system's headers, which makes it four times as fast as those before.
+LINT_PACKAGES=(git clang-format clang-tidy-22 shellcheck python3-venv)
 QEMU_PACKAGES=()
 if [[ $HOSTTYPE == x86_64 ]]; then QEMU_PACKAGES=(qemu-user g++-aarch64-linux-gnu); fi
 
@@ -81,5 +82,5 @@ has_cuda() { grep -q '\.cu"' "$1/compile_commands.json"; }
 build_sm_90() {
   configure "$BUILD/sm_90" -DHEATBATH_CLI=OFF -DHEATBATH_WERROR=ON -DCMAKE_CUDA_ARCHITECTURES=90
   has_cuda "$BUILD/sm_90" || fail "this needs the CUDA Toolkit, 12.1 or later, and none was found"
-  build "$BUILD/sm_90" heatbath_cuda
+  build "$BUILD/sm_90" heatbath_cuda heatbath_heatbath__{Classic,Program}_gpu
 }

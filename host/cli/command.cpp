@@ -119,6 +119,16 @@ void Command::shape(const std::string& name, std::vector<std::int64_t>& target,
   });
 }
 
+void Command::words(const std::string& name, std::vector<std::string>& target,
+                    const std::string& help) {
+  option(name, "NAME,...", help, [&target](const std::string& text) {
+    target = CLI::detail::split(text, ',');
+    for (std::string& word : target) {
+      if (CLI::detail::trim(word).empty()) refuse(text, "names with commas between them");
+    }
+  });
+}
+
 void Command::require(const std::string& name) { app_->get_option(name)->required(); }
 
 void Command::option(const std::string& name, const std::string& value_name,

@@ -64,6 +64,9 @@ class Command {
   void numbers(const std::string& name, std::vector<double>& target, const std::string& help);
   void shape(const std::string& name, std::vector<std::int64_t>& target, const std::string& help);
 
+  /// A list with commas.
+  void words(const std::string& name, std::vector<std::string>& target, const std::string& help);
+
   /// Any other option. An InputError from `store` is put after the option's name.
   void option(const std::string& name, const std::string& value_name, const std::string& help,
               std::function<void(const std::string&)> store);

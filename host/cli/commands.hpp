@@ -8,6 +8,7 @@ namespace heatbath::cli {
 
 void add_denoise(Command& program);
 void add_ising(Command& program);
+void add_mh(Command& program);
 void add_potts(Command& program);
 void add_train(Command& program);
 

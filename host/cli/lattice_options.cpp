@@ -52,7 +52,8 @@ void check_lattice_file(const NamedPath& output, std::span<const std::int64_t> s
                         std::vector<NamedPath>& others) {
   check_output(output, {".npy", ".png"}, others);
   if (!output.path || extension_of(*output.path) != ".png") return;
-  if (shape.size() != 2 || 1.0 * shape[0] * shape[1] > kMaxPixels) {
+  if (shape.size() != 2 ||
+      static_cast<double>(shape[0]) * static_cast<double>(shape[1]) > kMaxPixels) {
     throw InputError(fmt::format(
         "{} can be a .png only for a lattice of two axes and up to 2^28 sites; use .npy",
         output.role));

@@ -50,7 +50,7 @@ Plot trace_plot(const LatticeEstimates& estimates, const Quantity& quantity,
 
 std::vector<std::vector<std::string>> table_of(const std::vector<LatticeEstimates>& scan) {
   std::vector<std::vector<std::string>> rows{{"β"}};
-  for (const Quantity& quantity : kQuantities) rows[0].emplace_back(quantity.title);
+  for (const Quantity& quantity : kQuantities) rows[0].emplace_back(quantity.label);
   rows[0].insert(rows[0].end(), {"ESS", "R-hat"});
   for (const LatticeEstimates& at : scan) {
     auto& row = rows.emplace_back(1, fmt::format("{}", at.beta));
@@ -132,8 +132,7 @@ Status LatticeReport::finish(const RunReport& run) {
   summary_.add_run(run);
   if (outputs_.page) {
     for (const std::string& doubt : doubts_) page_.warning(doubt);
-    page_.paragraph(
-        fmt::format("Seed {}, on {}, in {:.2f} s.", run.seed, run.hardware, run.seconds));
+    page_.paragraph(text_of(run));
     add_file("report", *outputs_.page, page_.html());
   }
   check_interrupts();

@@ -8,6 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/lattice_report.hpp"
 #include "cli/progress.hpp"
+#include "heatbath/error.hpp"
 #include "heatbath/npy.hpp"
 
 namespace heatbath::cli {
@@ -115,6 +116,9 @@ Status run(Arguments& arguments) {
   if (!arguments.map) return report.finish(sample(arguments, options, report));
   if (options.keep_marginals || options.keep_state || options.betas.size() > 1) {
     return report.finish(sample_and_anneal(arguments, report));
+  }
+  if (options.tempering || options.algorithm != Algorithm::gibbs) {
+    throw InputError("--tempering and --algorithm are for sampling, and --map alone only anneals");
   }
   const Labelling best = anneal(*arguments.map, options, report);
   report.summary()["beta"] = options.betas.front();

@@ -8,6 +8,7 @@
 #include "heatbath/error.hpp"
 #include "host/denoise/flip_survey.hpp"
 #include "host/denoise/models.hpp"
+#include "host/denoise/thin_lines.hpp"
 #include "host/denoise/verdict.hpp"
 #include "host/lattice/lattices.hpp"
 
@@ -38,14 +39,17 @@ LabelMap labels_of(const Picture& picture) {
   return map;
 }
 
-/// The noise replaces a pixel with any of the other labels alike. With no sign of it, or so much
-/// that nothing could be saved, the rate is 0.
+/// The noise replaces a pixel with any of the other labels alike.
 double flip_rate_of(const Picture& noisy, int labels) {
   const Windows windows = count_windows(noisy);
   const double rate = windows.lone / std::max(windows.surrounded, 1.0);
-  const bool is_hopeless =
-      rate > 0.7 * (labels - 1) / labels || windows.surrounded < 0.001 * windows.all;
-  return is_hopeless ? 0 : rate;
+  if (rate > 0.7 * (labels - 1) / labels || windows.surrounded < 0.001 * windows.all) {
+    throw InputError(
+        "the picture has too few flat areas to tell noise from labels; the labels model needs "
+        "regions "
+        "in which at least about half of the pixels are right");
+  }
+  return rate;
 }
 
 }  // namespace
@@ -60,10 +64,14 @@ Denoised denoise_labels(const Picture& noisy, const DenoiseOptions& options, Run
   // Strong enough to order so many labels, and for five neighbours to outvote a pixel's own.
   const double coupling = rate == 0 ? 0 : std::max(0.8 + std::log(labels) / 4, log_odds / 4.5);
 
-  require_memory(sizeof(float) * labels * static_cast<double>(noisy.pixels()));
+  require_memory(sizeof(float) * static_cast<double>(noisy.pixels() * labels));
   std::vector<float> costs(noisy.pixels() * labels, static_cast<float>(log_odds));
   for (std::int64_t pixel = 0; pixel < noisy.pixels(); ++pixel) {
     costs[pixel * labels + map.labels[pixel]] = 0;
+  }
+  // The prior would wipe out any line one pixel wide, so these count for more than all their bonds.
+  for (const std::int64_t pixel : thin_line_pixels(map.labels, noisy.width, rate / (labels - 1))) {
+    costs[pixel * labels + map.labels[pixel]] = static_cast<float>(-8 * coupling);
   }
   PottsOptions model;
   model.unary = {std::span<const float>(costs), {noisy.height, noisy.width, labels}};

@@ -15,35 +15,39 @@ using Labels = std::vector<std::uint8_t>;
 
 constexpr auto kAnnealing = LabelField::Use::annealing;
 
-/// Sweeps at zero temperature, which end the schedule.
-constexpr std::uint32_t kQuenchSweeps = 16;
-
-/// Geometric cooling, between temperatures that the couplings set.
+/// Geometric cooling, slowly through the temperatures at which the couplings order the lattice, and
+/// then quickly through those at which only small differences of unary cost are left to settle.
 class Schedule {
  public:
   Schedule(const LabelModel& model, double beta) {
-    double least_step = model.pair_range();
+    std::vector<double> steps;
     for (int a = 0; a < model.labels(); ++a) {
       for (int b = 0; b < a; ++b) {
         const double step = std::abs(model.pair(a, b) - (model.pair(a, a) + model.pair(b, b)) / 2);
-        if (step > 1e-3 * model.pair_range()) least_step = std::min(least_step, step);
+        if (step > 0) steps.push_back(beta * step);
       }
     }
-    // From a little above where the couplings alone would order the lattice, to where a smallest
-    // step against one neighbour is taken once in a thousand tries.
-    constexpr double kFrozen = 1.0 / LabelField::kFrozen;
-    const double typical_step = std::sqrt(least_step * model.pair_range());
-    hottest_ = std::max(0.18 * beta * model.shape().degree() * typical_step, kFrozen);
-    coldest_ = std::max(0.15 * beta * least_step, kFrozen);
+    // A large entry stands for a pair that is forbidden, and says nothing of the temperature.
+    std::ranges::sort(steps);
+    constexpr double kFrozen = 1e3 / LabelField::kFrozen;
+    const double middle =
+        steps.empty() ? kFrozen : std::max(steps[(steps.size() - 1) / 2], kFrozen);
+    const double least = steps.empty() ? kFrozen : std::max(steps.front(), 1e-6 * middle);
+    hottest_ = 0.18 * model.shape().degree() * std::sqrt(least * std::min(middle, 1e3 * least));
+    ordered_ = least * std::min(0.15, 0.4 / std::log(model.labels()));
   }
 
   [[nodiscard]] float coldness(double share) const {
-    return static_cast<float>(std::pow(hottest_ / coldest_, share) / hottest_);
+    constexpr double kSlowShare = 0.9;
+    const double slow = std::min(share / kSlowShare, 1.0);
+    const double quick = std::max((share - kSlowShare) / (1 - kSlowShare), 0.0);
+    const double coldness = std::pow(hottest_ / ordered_, slow) * std::pow(1e3, quick) / hottest_;
+    return static_cast<float>(std::min<double>(coldness, LabelField::kFrozen));
   }
 
  private:
   double hottest_;
-  double coldest_;
+  double ordered_;
 };
 
 /// Where two labellings differ they form separate regions, and each region may take either one's
@@ -62,8 +66,8 @@ void take_better_regions(const LabelModel& model, double beta, Labels other, Lab
     region.clear();
     reach(start);
     double gain = 0;
-    for (std::size_t next = 0; next < region.size(); ++next) {
-      const Point at = region[next];
+    for (std::size_t next = 0; next < region.size();) {
+      const Point at = region[next++];
       const std::int64_t site = shape.index(at);
       gain += model.unary(at, best[site]) - model.unary(at, other[site]);
       for (const Point& step : shape.steps()) {
@@ -111,11 +115,9 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
                    {},
                    updates_per_ns(run.report(), ensemble, start_seconds),
                    {}};
-  for (std::uint32_t sweep = 0; sweep < kQuenchSweeps; ++sweep) {
-    field.sweep({run.seed(), plan.sweeps + sweep}, LabelField::kFrozen);
-  }
+  field.sweep({run.seed(), static_cast<std::uint32_t>(plan.sweeps)}, LabelField::kFrozen);
   result.labels = field.labels(0, 0);
-  for (int chain = 1; chain < plan.chains; ++chain) {
+  for (int chain = 1; chain < plan.chains && run.report().ending != Ending::cancelled; ++chain) {
     take_better_regions(model, beta, field.labels(0, chain), result.labels);
   }
   result.cost = model.cost(result.labels, beta);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "host/lattice/lattice_run.hpp"
 #include "host/lattice/lattices.hpp"
@@ -23,8 +22,7 @@ LatticeRun::Model model_of(const LatticeShape& shape, const Bonds& bonds, Algori
 
 }  // namespace
 
-IsingResult ising(const IsingOptions& options, BackendChoice choice) {
-  Run run(options.run, std::move(choice));
+IsingResult ising(const IsingOptions& options, Run& run) {
   const LatticeShape shape(options.shape, options.boundary != Boundary::open);
   require_between("the field", options.field, -kLargestStrength, kLargestStrength);
   const Bonds bonds(shape, options.couplings, run.seed());
@@ -33,7 +31,9 @@ IsingResult ising(const IsingOptions& options, BackendChoice choice) {
 
   IsingResult result;
   const auto sample = [&](auto&& field) {
-    const Start usual = bonds.has_negative() ? Start::random : Start::ordered;
+    const Start usual = bonds.kind() == Bonds::Kind::equal
+                            ? ferromagnet_start(shape, options.betas, 2 * bonds.strength())
+                            : Start::random;
     if (options.start.value_or(usual) == Start::random) field.scatter(run.seed());
     result = {lattices.sample(field), {}};
     const int along = options.field < 0 ? -1 : 1;
@@ -58,7 +58,8 @@ IsingResult ising(const IsingOptions& options, BackendChoice choice) {
 }
 
 IsingResult ising(const IsingOptions& options) {
-  return ising(options, backend_choice(options.run));
+  Run run(options.run, backend_choice(options.run));
+  return ising(options, run);
 }
 
 }  // namespace heatbath

@@ -1,7 +1,7 @@
 #include "host/lattice/lattice_run.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 
 #include "host/lattice/measurements.hpp"
 #include "host/sampler/checks.hpp"
@@ -19,7 +19,7 @@ Plan plan_for(const LatticeOptions& options, const LatticeRun::Model& model) {
   in_range("measure-every", options.measure_every, 1, Plan::kMaxSweeps);
 
   const std::int64_t sites = model.shape.sites();
-  int chains = sites <= 128 * model.slots ? kMaxLanes : 4;
+  int chains = sites <= (model.needs_every_mode ? 1 << 14 : 128 * model.slots) ? kMaxLanes : 4;
   if (sites > 1 << 22) chains = 1;
   Plan plan = Plan{chains, 0, 1}.with(options.effort);
   const double sweep_seconds =
@@ -86,6 +86,19 @@ LatticeResult LatticeRun::sample(LatticeField& field, const std::function<void()
   if (options_.tempering) result.swap_rates = measurements.swap_rates();
   if (options_.keep_corner) result.corner = field.corner(first_beta());
   return result;
+}
+
+Start ferromagnet_start(const LatticeShape& shape, const std::vector<double>& betas, double wall) {
+  const auto length = static_cast<double>(std::ranges::max(shape.lengths()));
+  const double cross_section = static_cast<double>(shape.sites()) / length;
+  const auto is_thin = [&](double beta) {
+    return length * std::exp(-beta * wall * cross_section) > 1e-3;
+  };
+  // Where a bond is weaker than this, either start is soon forgotten.
+  const auto is_cold = [&](double beta) { return beta * wall > 1; };
+  return std::ranges::any_of(betas, [&](double beta) { return is_cold(beta) && is_thin(beta); })
+             ? Start::random
+             : Start::ordered;
 }
 
 void check_betas(const std::vector<double>& betas) {

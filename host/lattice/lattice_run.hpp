@@ -17,6 +17,8 @@ class LatticeRun {
     int slots;
     int labels;
     double core_seconds_an_update;
+    bool needs_every_mode =
+        false;  ///< As marginals do, for which more chains are worth their time.
   };
 
   /// Throws InputError for a bad option.
@@ -43,6 +45,11 @@ class LatticeRun {
   Ensemble ensemble_;
   std::vector<int> places_;  ///< Of each of the user's betas among the ensemble's.
 };
+
+/// Ordered, since a cold ferromagnet would keep the domains of a random start for the whole run.
+/// But one so thin that it should have a wall across it would never grow one from an ordered start.
+/// `wall` is the energy of a bond across a wall.
+Start ferromagnet_start(const LatticeShape& shape, const std::vector<double>& betas, double wall);
 
 /// Throws InputError unless there are some, all in range.
 void check_betas(const std::vector<double>& betas);

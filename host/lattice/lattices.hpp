@@ -8,10 +8,10 @@
 
 namespace heatbath {
 
-IsingResult ising(const IsingOptions& options, BackendChoice choice);
 Labelling best_labelling(const PottsOptions& options, BackendChoice choice);
 
 /// As a part of the caller's run, whose options stand in for those in `options`.
+IsingResult ising(const IsingOptions& options, Run& run);
 PottsResult potts(const PottsOptions& options, Run& run);
 
 }  // namespace heatbath

@@ -74,9 +74,6 @@ void Marginals::give(PottsResult& result) {
   result.marginal_spread = std::sqrt(unit * static_cast<double>(variance));
   if (draws[1] == 0) return;
   result.marginal_error = std::sqrt(unit * static_cast<double>(disagreement) * draws[0] / draws[1]);
-  constexpr double kLeastDraws = 20;
-  result.marginals_converged =
-      std::sqrt(kLeastDraws) * *result.marginal_error <= result.marginal_spread;
 }
 
 void Marginals::tally(Batch& batch, int parity, int first_group, int end_group, bool empties) {

@@ -22,7 +22,7 @@ class Marginals {
   /// One draw of every chain.
   void add();
 
-  /// Sets the marginals, their error and their spread.
+  /// Sets the marginals, their spread, and the error that the batches show.
   void give(PottsResult& result);
 
  private:

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <functional>
+#include <cmath>
 #include <optional>
 
 #include "host/lattice/lattice_run.hpp"
@@ -7,6 +7,7 @@
 #include "host/lattice/marginals.hpp"
 #include "host/model/cluster_field.hpp"
 #include "host/model/label_field.hpp"
+#include "host/stats/series.hpp"
 
 namespace heatbath {
 namespace {
@@ -24,11 +25,31 @@ double core_seconds(const LabelModel& model, const PottsOptions& options) {
   return ClusterField::kCoreSecondsAnUpdate;
 }
 
+bool is_plain(const LabelModel& model) {
+  return !model.has_unary() && model.form() == PairCost::Form::potts;
+}
+
 /// Chains that start alike would agree on marginals that they have not explored.
 Start start_of(const LabelModel& model, const PottsOptions& options) {
-  const bool is_plain = !model.has_unary() && model.form() == PairCost::Form::potts;
-  return options.start.value_or(is_plain && !options.keep_marginals ? Start::ordered
-                                                                    : Start::random);
+  if (!is_plain(model) || options.keep_marginals) return options.start.value_or(Start::random);
+  return options.start.value_or(ferromagnet_start(model.shape(), options.betas, 1));
+}
+
+/// Two batches of stuck chains may agree by chance, so the error is at least that of the labels'
+/// mix over all the chains. A plain model's marginals are known, and so is their error.
+void judge_marginals(const LabelModel& model, PottsResult& result) {
+  if (!result.marginal_error) return;
+  const Estimate& mix = result.estimates.front().label_mix;
+  double& error = *result.marginal_error;
+  error = std::fmax(error, mix.error);
+  if (is_plain(model)) {
+    double squares = 0;
+    for (const float share : result.marginals) squares += std::pow(share - 1.0 / model.labels(), 2);
+    error = std::sqrt(squares / static_cast<double>(model.shape().sites()));
+  }
+  constexpr double kLeastDraws = 20;
+  result.marginals_converged = std::sqrt(kLeastDraws) * error <= result.marginal_spread &&
+                               (std::isnan(mix.rhat) || is_supported(mix));
 }
 
 PottsResult sample(LatticeRun& lattices, LatticeField& field, const PottsOptions& options) {
@@ -51,7 +72,8 @@ PottsResult sample(LatticeRun& lattices, LatticeField& field, const PottsOptions
 PottsResult potts(const PottsOptions& options, Run& run) {
   const LabelModel model(options);
   LatticeRun lattices(run, options,
-                      {model.shape(), kLabelsAWord, model.labels(), core_seconds(model, options)});
+                      {model.shape(), kLabelsAWord, model.labels(), core_seconds(model, options),
+                       options.keep_marginals});
   const Ensemble& ensemble = lattices.ensemble();
   const double marginals = options.keep_marginals ? Marginals::bytes(ensemble, model.labels()) : 0;
   const Start start = start_of(model, options);
@@ -67,6 +89,7 @@ PottsResult potts(const PottsOptions& options, Run& run) {
     if (start == Start::random) field.scatter(run.seed());
     result = sample(lattices, field, options);
   }
+  judge_marginals(model, result);
   result.shape = model.lengths();
   result.states = model.labels();
   result.run = run.report();

@@ -62,6 +62,7 @@ LatticeEstimates thermodynamics(const Series& series, const Macrostate& origin, 
           .susceptibility = variance_of(series, order, order_squared, beta * sites),
           .binder = binder_of(series, origin.order),
           .converged = is_supported(mean_energy) && is_supported(mean_order),
+          .label_mix = series.estimate(origin.mix + series.mean(mix), along(mix)),
           .traces = traces_of(series, origin),
           .trace_step = series.batch_size()};
 }

@@ -28,6 +28,29 @@ SiteValues couplings_of(const LatticeShape& shape, const ArrayView& array) {
 
 int axis_of(const Point& step) { return static_cast<int>(std::abs(step[1] + 2 * step[2])); }
 
+/// Calls `visit(place, link, from, axis)` at both ends of each bond, which leads forwards from
+/// `from`.
+template <class Visit>
+void for_each_link(const LatticeShape& shape, const LatticeLayout& layout, const Visit& visit) {
+  const int forward = shape.degree() / 2;
+  for (int n = 0; n < forward; ++n) {
+    const auto along = [&]<int Axis>() {
+      const std::int64_t last = shape.lengths()[Axis] - 1;
+      const bool wraps = shape.wraps(Axis);
+      layout.for_each_site([&](Point at, const SitePlace& place) {
+        if (wraps || at[Axis] < last) visit(place, n, at, Axis);
+        if (!wraps && at[Axis] == 0) return;
+        at[Axis] = at[Axis] == 0 ? last : at[Axis] - 1;
+        visit(place, n + forward, at, Axis);
+      });
+    };
+    const int axis = axis_of(shape.steps()[n]);
+    if (axis == 0) along.template operator()<0>();
+    if (axis == 1) along.template operator()<1>();
+    if (axis == 2) along.template operator()<2>();
+  }
+}
+
 }  // namespace
 
 Bonds::Bonds(const LatticeShape& shape, const std::variant<Couplings, ArrayView>& couplings,
@@ -38,7 +61,6 @@ Bonds::Bonds(const LatticeShape& shape, const std::variant<Couplings, ArrayView>
     survey();
   } else if (std::get<Couplings>(couplings) == Couplings::glass) {
     kind_ = Kind::signs;
-    has_negative_ = true;
   }
 }
 
@@ -54,23 +76,12 @@ void Bonds::survey() {
                                     axis_of(step)),
                         coupling, -kLargestStrength, kLargestStrength);
       }
-      has_negative_ |= coupling < 0;
+      if (coupling < 0) kind_ = Kind::signs;
       strength_ = std::max(strength_, std::abs(coupling));
       weakest = std::min(weakest, std::abs(coupling));
     }
   });
-  if (has_negative_) kind_ = Kind::signs;
   if (weakest < strength_) kind_ = Kind::weights;
-}
-
-double Bonds::operator()(const Point& at, int axis) const {
-  if (values_) return (*values_)(at, axis);
-  if (kind_ == Kind::equal) return 1;
-  for (auto block = std::ssize(glass_); 128 * block < shape_.sites() * shape_.axes(); ++block) {
-    glass_.push_back(scalar::Random({seed_, 0}, Stream::lattice_bonds, 0, block)());
-  }
-  const std::uint64_t bond = shape_.index(at) * shape_.axes() + axis;
-  return 1 - 2.0 * (glass_[bond / 128][bond / 32 % 4] >> bond % 32 & 1);
 }
 
 int Bonds::rows() const {
@@ -78,34 +89,37 @@ int Bonds::rows() const {
   return shape_.degree() * (kind_ == Kind::weights ? kSpinsAWord : 1);
 }
 
-/// Calls `visit(place, link, J)` for each bond, from both of its ends.
-template <class Visit>
-void Bonds::for_each_link(const LatticeLayout& layout, const Visit& visit) const {
-  layout.for_each_site([&](const Point& at, const SitePlace& place) {
-    for (int n = 0; n < shape_.degree(); ++n) {
-      const Point& step = shape_.steps()[n];
-      const auto other = shape_.neighbour(at, step);
-      if (other) visit(place, n, (*this)(2 * n < shape_.degree() ? at : *other, axis_of(step)));
-    }
-  });
-}
-
 std::vector<std::uint32_t> Bonds::signs(const LatticeLayout& layout) const {
   std::vector<std::uint32_t> blocks(layout.blocks_size(rows()));
-  for_each_link(layout, [&](const SitePlace& place, int n, double coupling) {
-    const std::uint32_t bit = (coupling < 0 ? 1U : 0U) << place.slot;
-    std::uint32_t* words = &blocks[place.in_blocks(shape_.degree(), n)];
-    for (int lattice = 0; lattice < layout.width(); ++lattice) words[lattice] |= bit;
-  });
+  const auto fill = [&](const auto& is_negative) {
+    for_each_link(shape_, layout, [&](const SitePlace& place, int n, const Point& from, int axis) {
+      blocks[place.in_blocks(shape_.degree(), n)] |= std::uint32_t{is_negative(from, axis)}
+                                                     << place.slot;
+    });
+  };
+  if (values_) {
+    fill([&](const Point& at, int axis) { return (*values_)(at, axis) < 0; });
+  } else {
+    std::vector<scalar::RandomWords> glass(ceil_div(shape_.sites() * shape_.axes(), 128));
+    for (std::size_t i = 0; i < glass.size(); ++i) {
+      glass[i] = scalar::Random({seed_, 0}, Stream::lattice_bonds, 0, i)();
+    }
+    fill([&](const Point& at, int axis) {
+      const std::uint64_t bond = shape_.index(at) * shape_.axes() + axis;
+      return glass[bond / 128][bond / 32 % 4] >> bond % 32 & 1;
+    });
+  }
+  layout.copy_to_group(blocks);
   return blocks;
 }
 
 std::vector<float> Bonds::weights(const LatticeLayout& layout) const {
   std::vector<float> blocks(layout.blocks_size(rows()));
-  for_each_link(layout, [&](const SitePlace& place, int n, double coupling) {
-    std::fill_n(&blocks[place.in_blocks(rows(), place.slot * shape_.degree() + n)], layout.width(),
-                static_cast<float>(coupling / strength_));
+  for_each_link(shape_, layout, [&](const SitePlace& place, int n, const Point& from, int axis) {
+    blocks[place.in_blocks(rows(), place.slot * shape_.degree() + n)] =
+        static_cast<float>((*values_)(from, axis) / strength_);
   });
+  layout.copy_to_group(blocks);
   return blocks;
 }
 

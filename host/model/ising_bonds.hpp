@@ -21,15 +21,12 @@ class Bonds {
         std::uint64_t seed);
 
   [[nodiscard]] Kind kind() const { return kind_; }
-  [[nodiscard]] bool has_negative() const { return has_negative_; }
 
   /// The greatest |J|.
   [[nodiscard]] double strength() const { return strength_; }
 
-  /// J of the bond from a site to the next along an axis. A glass depends on the seed alone.
-  [[nodiscard]] double operator()(const Point& at, int axis) const;
-
-  /// The rows of the blocks that its kind needs, and those blocks. See IsingBonds.
+  /// The rows of the blocks that its kind needs, and those blocks. See IsingBonds. A glass depends
+  /// on the seed and the shape alone.
   [[nodiscard]] int rows() const;
   [[nodiscard]] std::vector<std::uint32_t> signs(const LatticeLayout& layout) const;
   [[nodiscard]] std::vector<float> weights(const LatticeLayout& layout) const;
@@ -37,18 +34,11 @@ class Bonds {
  private:
   void survey();
 
-  template <class Visit>
-  void for_each_link(const LatticeLayout& layout, const Visit& visit) const;
-
   LatticeShape shape_;
   std::uint64_t seed_;
   std::optional<SiteValues> values_;
   Kind kind_ = Kind::equal;
-  bool has_negative_ = false;
   double strength_ = 1;
-
-  /// The signs of a glass, 128 to a block of random numbers. They are drawn when first needed.
-  mutable std::vector<std::array<std::uint32_t, 4>> glass_;
 };
 
 }  // namespace heatbath

@@ -149,12 +149,10 @@ std::vector<float> LabelModel::unary_blocks(const LatticeLayout& layout) const {
     }
     float* first = &blocks[place.in_blocks(rows, place.slot)];
     for (int label = 0; label < labels_; ++label) {
-      const auto cost = static_cast<float>(costs[label] - least);
-      float* lanes = first + label * kLabelsAWord * kMaxLanes;
-      lanes[0] = cost;
-      for (int lattice = 1; lattice < layout.width(); ++lattice) lanes[lattice] = cost;
+      first[label * kLabelsAWord * kMaxLanes] = static_cast<float>(costs[label] - least);
     }
   });
+  layout.copy_to_group(blocks);
   return blocks;
 }
 

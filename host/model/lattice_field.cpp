@@ -19,9 +19,9 @@ int strip_words(const Backend& backend, const Ensemble& ensemble) {
 
 }  // namespace
 
-Ensemble::Ensemble(const LatticeShape& lattice, int sites_a_word, std::vector<double> rising_betas,
+Ensemble::Ensemble(LatticeShape lattice, int sites_a_word, std::vector<double> rising_betas,
                    int chains_a_beta)
-    : shape(lattice),
+    : shape(std::move(lattice)),
       slots(sites_a_word),
       betas(std::move(rising_betas)),
       chains(chains_a_beta),

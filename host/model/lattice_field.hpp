@@ -12,7 +12,7 @@ namespace heatbath {
 class Ensemble {
  public:
   /// `slots` is the sites to a word. Throws InputError if the kernels cannot number so many.
-  Ensemble(const LatticeShape& lattice, int sites_a_word, std::vector<double> rising_betas,
+  Ensemble(LatticeShape lattice, int sites_a_word, std::vector<double> rising_betas,
            int chains_a_beta);
 
   [[nodiscard]] int groups_a_beta() const { return ceil_div(chains, fold.width); }

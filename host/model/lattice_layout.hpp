@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -43,16 +44,28 @@ class LatticeLayout {
     return word >> slot * slot_bits_ & ((1U << slot_bits_) - 1);
   }
 
+  /// Gives every lattice of a group the values that its first has in an array of blocks.
+  template <class T>
+  void copy_to_group(std::vector<T>& blocks) const {
+    if (width() == 1) return;
+    for (auto first = blocks.begin(); first != blocks.end(); first += width()) {
+      std::fill_n(first + 1, width() - 1, *first);
+    }
+  }
+
   /// Calls `visit(point, place)` for every site.
   template <class Visit>
   void for_each_site(const Visit& visit) const {
+    Point step{};
+    step[fold_.lane_axis()] = 2;
     for (const Strip& strip : strips_) {
       const Point layers = fold_.layers_of(strip.first);
       for (int slot = 0; slot < fold_.slots_used(); ++slot) {
         if ((stencils_[strip.stencil].sites >> slot * slot_bits_ & 1) == 0) continue;
         Point at = fold_.point_of(layers, slot);
-        for (int i = 0; i < strip.words; i += fold_.width, at[fold_.lane_axis()] += 2) {
+        for (int i = 0; i < strip.words; i += fold_.width) {
           visit(at, SitePlace{strip.first + i, slot, strip.block + i / kMaxLanes, i % kMaxLanes});
+          at = {at[0] + step[0], at[1] + step[1], at[2] + step[2]};
         }
       }
     }

@@ -29,6 +29,8 @@ class LatticeShape {
   [[nodiscard]] std::int64_t bonds() const;
   [[nodiscard]] bool has_diagonals() const { return diagonals_; }
 
+  [[nodiscard]] bool wraps(int axis) const { return periodic_ && lengths_[axis] > 1; }
+
   /// The steps to a site's neighbours: the forward ones, and then the reverse of each.
   [[nodiscard]] const std::vector<Point>& steps() const { return steps_; }
   [[nodiscard]] int degree() const { return static_cast<int>(steps_.size()); }
@@ -68,8 +70,6 @@ class LatticeShape {
   [[nodiscard]] int colour(const Point& at) const;
 
  private:
-  [[nodiscard]] bool wraps(int axis) const { return periodic_ && lengths_[axis] > 1; }
-
   int axes_;
   Point lengths_{1, 1, 1};
   bool periodic_;

@@ -12,15 +12,13 @@
 #include "host/sampler/checks.hpp"
 
 namespace heatbath {
-namespace {
 
-/// 53 bits, so that a reported seed survives a JSON reader that holds numbers as doubles.
-std::uint64_t fresh_seed() {
+std::uint64_t seed_for(const RunOptions& options) {
+  if (options.seed) return *options.seed;
+  // 53 bits, so that a reported seed survives a JSON reader that holds numbers as doubles.
   std::random_device device;
   return std::uniform_int_distribution<std::uint64_t>(0, (std::uint64_t{1} << 53) - 1)(device);
 }
-
-}  // namespace
 
 Plan Plan::with(const Effort& effort) const {
   return {in_range("chains", effort.chains.value_or(chains), 1, kMaxChains),
@@ -39,14 +37,19 @@ void require_memory(double bytes) {
 Run::Run(const RunOptions& options, BackendChoice choice)
     : options_(options), choice_(std::move(choice)) {
   if (options.time_limit) require_positive("the time limit", *options.time_limit);
-  report_.seed = options.seed ? *options.seed : fresh_seed();
+  report_.seed = seed_for(options);
 }
 
-Backend& Run::open_backend(const Cost& cost) {
+Backend& Run::open_backend(Cost cost) {
+  if (rider_ != nullptr) {
+    cost.core_seconds += rider_->cost().core_seconds;
+    cost.bytes += rider_->cost().bytes;
+  }
   require_memory(cost.bytes);
   backend_ = choice_(cost);
   report_.device = backend_->device();
   report_.hardware = backend_->hardware();
+  if (rider_ != nullptr) rider_->start(*backend_);
   return *backend_;
 }
 
@@ -63,6 +66,7 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
   Batches batches(sweeps);
   for (std::uint32_t done = 0; batches.total() < sweeps;) {
     const bool warm = done >= static_cast<std::uint32_t>(warmup);
+    if (rider_ != nullptr) rider_->ride(plan);
     sweep({{seed(), done}, warm ? std::optional(batches.add()) : std::nullopt});
     if (++done != next_look || batches.total() == sweeps) continue;
 

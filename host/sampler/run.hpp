@@ -51,14 +51,31 @@ using BackendChoice = std::function<std::unique_ptr<Backend>(const Cost&)>;
 /// The choice that the options ask for. Throws InputError if they are out of range.
 BackendChoice backend_choice(const RunOptions& options);
 
+/// The options' seed, or a fresh one.
+std::uint64_t seed_for(const RunOptions& options);
+
+/// Work that goes along with another job's sweeps, on the same back end.
+class Rider {
+ public:
+  virtual ~Rider() = default;
+  [[nodiscard]] virtual Cost cost() const = 0;
+  virtual void start(Backend& backend) = 0;
+
+  /// Launches one sweep's share of the work.
+  virtual void ride(const Plan& plan) = 0;
+};
+
 /// The sweep loop that every job goes through, with its seed, clock, time limit and progress.
 class Run {
  public:
   /// Throws InputError for a bad time limit. The clock starts here.
   Run(const RunOptions& options, BackendChoice choice);
 
+  /// Call it before open_backend().
+  void carry(Rider& rider) { rider_ = &rider; }
+
   /// Must be called once, before loop(). Throws InputError if the job cannot fit in memory.
-  Backend& open_backend(const Cost& cost);
+  Backend& open_backend(Cost cost);
 
   [[nodiscard]] std::uint64_t seed() const { return report_.seed; }
 
@@ -79,6 +96,7 @@ class Run {
   const RunOptions& options_;
   BackendChoice choice_;
   std::unique_ptr<Backend> backend_;
+  Rider* rider_ = nullptr;
   RunReport report_;
 };
 

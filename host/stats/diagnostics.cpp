@@ -49,7 +49,8 @@ class Workspace {
   [[nodiscard]] const Chains& chains() const { return chains_; }
 
   [[nodiscard]] double ess() const {
-    return is_split_ ? effective_size(chains_) : effective_size_of_ensemble(chains_, superchains_);
+    return chains_.piece_length() >= 5 ? effective_size(chains_)
+                                       : effective_size_of_ensemble(chains_, superchains_);
   }
 
   /// Raises both R-hats to those of the values.

@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "kernels/cpu/host_memory.hpp"
@@ -16,6 +17,7 @@ namespace {
 struct InstructionSet {
   std::string name;
   const TileWorkers* workers;
+  ChainRules::OnCpu ChainRules::*chain_rule;
 };
 
 std::vector<InstructionSet> usable_instruction_sets() {
@@ -23,15 +25,15 @@ std::vector<InstructionSet> usable_instruction_sets() {
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw")) {
-    sets.push_back({"avx512", &avx512::kTileWorkers});
+    sets.push_back({"avx512", &avx512::kTileWorkers, &ChainRules::avx512});
   }
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    sets.push_back({"avx2", &avx2::kTileWorkers});
+    sets.push_back({"avx2", &avx2::kTileWorkers, &ChainRules::avx2});
   }
 #elif defined(__aarch64__)
-  sets.push_back({"neon", &neon::kTileWorkers});
+  sets.push_back({"neon", &neon::kTileWorkers, &ChainRules::neon});
 #endif
-  sets.push_back({"scalar", &scalar::kTileWorkers});
+  sets.push_back({"scalar", &scalar::kTileWorkers, &ChainRules::scalar});
   return sets;
 }
 
@@ -59,23 +61,52 @@ class CpuBackend final : public Backend {
     const void* data = std::visit([](const auto& any) -> const void* { return &any; }, job);
     const auto tiles =
         std::visit([&](const auto& any) { return riders.tiles() + any.tiles(); }, job);
-    pool_.run(static_cast<int>(tiles), [&](int first, int last, int thread) {
-      for (int tile = first; tile < last; ++tile) {
-        if (tile < riders.count) {
-          set_.workers->riders(&riders, tile, scratch_[thread]);
+    run(static_cast<int>(tiles), [&](int tile, int thread) {
+      if (tile < riders.count) {
+        set_.workers->riders(&riders, tile, scratch_[thread]);
+      } else {
+        worker(data, tile - riders.count, scratch_[thread]);
+      }
+    });
+  }
+
+  void launch(const ChainJob& job) override {
+    launch_beside(job);
+    wait();
+  }
+
+  void launch_beside(const ChainJob& job) override {
+    wait();
+    waiting_ = job;
+  }
+
+  void wait() override {
+    if (waiting_) run(0, [](int /*tile*/, int /*thread*/) {});
+  }
+
+ private:
+  using Scratches = CpuScratch[];  // NOLINT(modernize-avoid-c-arrays): left uninitialised
+
+  /// Works the tiles and those of any waiting chains, spread evenly among them.
+  template <class Work>
+  void run(int tiles, const Work& work) {
+    const std::optional<ChainJob> chains = std::exchange(waiting_, std::nullopt);
+    const std::int64_t extra = chains ? chains->steps.tiles() : 0;
+    const std::int64_t all = tiles + extra;
+    pool_.run(static_cast<int>(all), [&](int first, int last, int thread) {
+      for (int i = first; i < last; ++i) {
+        const auto chain_tile = static_cast<int>(extra == 0 ? 0 : i * extra / all);
+        if (extra > 0 && (i + 1) * extra / all > chain_tile) {
+          (chains->rules->*set_.chain_rule)(chains->steps, chains->model, chain_tile);
         } else {
-          worker(data, tile - riders.count, scratch_[thread]);
+          work(i - chain_tile, thread);
         }
       }
     });
   }
 
-  void wait() override {}
-
- private:
-  using Scratches = CpuScratch[];  // NOLINT(modernize-avoid-c-arrays): left uninitialised
-
   InstructionSet set_;
+  std::optional<ChainJob> waiting_;
   int threads_;
   std::unique_ptr<Scratches> scratch_;
   ThreadPool pool_;

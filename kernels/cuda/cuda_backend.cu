@@ -84,7 +84,35 @@ class CudaBackend final : public Backend {
     HB_LANES::dispatch(job, riders, Launch{});
   }
 
-  void wait() override { check(cudaStreamSynchronize(cudaStreamPerThread)); }
+  void launch(const ChainJob& job) override { launch_on(cudaStreamPerThread, job); }
+
+  /// A stream of their own lets the chains keep their own registers and outlast a short launch. Its
+  /// priority has their blocks start as soon as there is room.
+  void launch_beside(const ChainJob& job) override {
+    if (!side_) {
+      wait();
+      int least = 0;
+      int greatest = 0;
+      cudaStream_t stream = nullptr;
+      check(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+      check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, greatest));
+      side_.reset(stream);
+    }
+    launch_on(side_.get(), job);
+  }
+
+  void wait() override {
+    check(cudaStreamSynchronize(cudaStreamPerThread));
+    if (side_) check(cudaStreamSynchronize(side_.get()));
+  }
+
+ private:
+  static void launch_on(cudaStream_t stream, const ChainJob& job) {
+    job.rules->gpu(job.steps, job.model, stream);
+    check(cudaGetLastError());
+  }
+
+  std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> side_{nullptr, cudaStreamDestroy};
 };
 
 }  // namespace

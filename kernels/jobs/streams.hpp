@@ -20,6 +20,11 @@ enum class Stream : std::uint8_t {
   tempering,
   cluster_bonds,
   cluster_labels,
+  chain_starts,
+  chain_tuning,
+  chain_tails,
+  chain_warmup,
+  chain_steps,
 };
 
 /// Which sweep of which run a job belongs to. With a stream, a chain and a site it fixes the

@@ -14,6 +14,10 @@ namespace heatbath {
 struct Macrostate {
   double energy;
   double order;
+
+  /// The mean of a weight from 0 to 1 that differs for each label. It tells apart ordered states
+  /// that differ in which label leads.
+  double mix;
 };
 
 /// How counts give a Macrostate.
@@ -30,9 +34,9 @@ struct ObserveLattices {
   static constexpr int kTileLattices = 128;
 
   /// With e and m the energy and order less their origins: e, e^2, m, m^2, and the order's fourth
-  /// power less its origin's.
-  enum Observable { energy, energy_squared, order, order_squared, fourth_moment };
-  static constexpr int kObservables = 5;
+  /// power and the mix less their origins'.
+  enum Observable { energy, energy_squared, order, order_squared, fourth_moment, mix };
+  static constexpr int kObservables = 6;
 
   LatticeCounts counts;
   EnergyScale scale;

@@ -31,6 +31,15 @@ HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
   return {Bits(_mm256_mullo_epi32(__m256i(a), factor)), Bits(_mm256_shuffle_ps(even, odd, 0xDD))};
 }
 
+HB_INLINE Double fused_multiply_add(Double a, Double b, Double c) {
+  return _mm256_fmadd_pd(a, b, c);
+}
+HB_INLINE Double sqrt(Double x) { return _mm256_sqrt_pd(x); }
+HB_INLINE void to_doubles(Float x, Double* to) {
+  to[0] = _mm256_cvtps_pd(_mm256_castps256_ps128(x));
+  to[1] = _mm256_cvtps_pd(_mm256_extractf128_ps(x, 1));
+}
+
 HB_INLINE Bits ones_in_bytes(Bits x) {
   const auto ones =
       _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));

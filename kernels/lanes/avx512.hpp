@@ -33,6 +33,15 @@ HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
           Bits(_mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_CDAB))};
 }
 
+HB_INLINE Double fused_multiply_add(Double a, Double b, Double c) {
+  return _mm512_fmadd_pd(a, b, c);
+}
+HB_INLINE Double sqrt(Double x) { return _mm512_sqrt_pd(x); }
+HB_INLINE void to_doubles(Float x, Double* to) {
+  to[0] = _mm512_cvtps_pd(_mm512_castps512_ps256(x));
+  to[1] = _mm512_cvtps_pd(_mm512_extractf32x8_ps(x, 1));
+}
+
 HB_INLINE Bits ones_in_bytes(Bits x) {
   const auto ones =
       _mm512_broadcast_i32x4(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));

@@ -53,7 +53,7 @@ HB_INLINE Bits draw_bits(const Random& random, const std::array<RandomWords, 2>&
     const Bits tosses = splat<Bits>(Chance::kPlanes) + ((site & served) != 0 ? 8 + Bits{} : Bits{});
     const Bits word = random(draw)[0];
     const auto rest_of = [&](const Chance& chance) {
-      return word < chance.fraction << tosses ? site : Bits{};
+      return word < splat<Bits>(chance.fraction) << tosses ? site : Bits{};
     };
     drawn = choose(site, pick(rest_of, toss(0)), drawn);
     left ^= site;

@@ -18,6 +18,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 namespace heatbath::HB_LANES {
 
@@ -38,8 +39,11 @@ HB_INLINE std::array<Bits, 4> splat_four(const std::uint32_t* words) {
 #endif
 }
 
-/// a b + c with one rounding. Any argument may be a plain float.
-template <class A, class B, class C>
+template <class T>
+concept Single = std::is_same_v<T, Float> || std::is_same_v<T, float> || std::is_same_v<T, int>;
+
+/// a b + c with one rounding. Any argument may be a plain number.
+template <Single A, Single B, Single C>
 HB_INLINE Float fma(A a, B b, C c) {
   return fused_multiply_add(splat<Float>(a), splat<Float>(b), splat<Float>(c));
 }

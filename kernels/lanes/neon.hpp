@@ -30,6 +30,13 @@ HB_INLINE std::array<Bits, 2> multiply_wide(Bits a, std::uint32_t b) {
   return {vuzp1q_u32(first, last), vuzp2q_u32(first, last)};
 }
 
+HB_INLINE Double fused_multiply_add(Double a, Double b, Double c) { return vfmaq_f64(c, a, b); }
+HB_INLINE Double sqrt(Double x) { return vsqrtq_f64(x); }
+HB_INLINE void to_doubles(Float x, Double* to) {
+  to[0] = vcvt_f64_f32(vget_low_f32(x));
+  to[1] = vcvt_high_f64_f32(x);
+}
+
 HB_INLINE Bits ones_in_bytes(Bits x) { return Bits(vcntq_u8(Bytes(x))); }
 
 HB_INLINE Float one_of_eight(const float* table, Bits index) {

@@ -109,6 +109,15 @@ class Random {
     return by_step;
   }
 
+  /// Block `draw` of these sites and of the next, for so many vectors in all.
+  template <std::size_t Vectors>
+  [[nodiscard]] HB_INLINE std::array<RandomWords, Vectors> across(std::uint32_t draw) const {
+    std::array<RandomWords, Vectors> counters;
+    HB_UNROLL
+    for (std::uint32_t i = 0; i < Vectors; ++i) counters[i] = ahead(i * kLanes).counter(draw);
+    return philox(counters, seed_);
+  }
+
  private:
   [[nodiscard]] HB_INLINE RandomWords counter(std::uint32_t draw) const {
     return {site_, splat<Bits>(place_ | draw), splat<Bits>(sweep_), splat<Bits>(chain_)};

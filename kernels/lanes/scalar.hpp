@@ -29,6 +29,17 @@ HB_INLINE Float to_float(Int x) { return static_cast<Float>(x); }
 /// Rounds towards zero. The result must fit.
 HB_INLINE Int to_int(Float x) { return static_cast<Int>(x); }
 
+/// As many doubles as fit a vector, and their comparisons and bits.
+inline constexpr int kDoubleLanes = 1;
+using Double = double;
+using DoubleMask = bool;
+using DoubleBits = std::uint64_t;
+
+/// A Float's lanes, in as many Doubles as they take.
+HB_INLINE void to_doubles(Float x, Double* to) { *to = x; }
+HB_INLINE Double fused_multiply_add(Double a, Double b, Double c) { return ::fma(a, b, c); }
+HB_INLINE Double sqrt(Double x) { return ::sqrt(x); }
+
 /// Consecutive values, at any alignment.
 HB_INLINE Float load(const float* from) { return *from; }
 HB_INLINE Bits load(const std::uint32_t* from) { return *from; }
@@ -53,7 +64,10 @@ HB_INLINE void scatter(Mask mask, float* to, Int index, Float x) {
 HB_INLINE bool any(Mask mask) { return mask; }
 
 /// `count` plus 1 in the lanes of the mask.
-HB_INLINE Bits count_if(Mask mask, Bits count) { return mask ? count + 1 : count; }
+template <class Counts>
+HB_INLINE Counts count_if(Mask mask, Counts count) {
+  return mask ? count + 1 : count;
+}
 
 HB_INLINE Float fused_multiply_add(Float a, Float b, Float c) { return fmaf(a, b, c); }
 HB_INLINE Float sqrt(Float x) { return sqrtf(x); }

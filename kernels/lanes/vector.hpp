@@ -16,6 +16,11 @@ using Int = std::int32_t __attribute__((vector_size(4 * kLanes)));
 using Bits = std::uint32_t __attribute__((vector_size(4 * kLanes)));
 using Mask = Int;
 
+inline constexpr int kDoubleLanes = kLanes / 2;
+using Double = double __attribute__((vector_size(4 * kLanes)));
+using DoubleMask = decltype(Double{} < 0);
+using DoubleBits = std::uint64_t __attribute__((vector_size(4 * kLanes)));
+
 /// Two neighbouring lanes share a sum.
 using Tally = std::uint64_t __attribute__((vector_size(4 * kLanes)));
 HB_INLINE Tally widen(Bits x) {
@@ -74,8 +79,9 @@ HB_INLINE Bits count_equal_bytes(Bits counts, Bits a, Bits b) {
   if constexpr (kLanes < 16) return Bits(Bytes(counts) - Bytes(equal_bytes(a, b)));
   return Bits(Bytes(a) == Bytes(b) ? Bytes(counts) + 1 : Bytes(counts));
 }
-HB_INLINE Bits count_if(Mask mask, Bits count) {
-  if constexpr (kLanes < 16) return count - Bits(mask);
+template <class AnyMask, class Counts>
+HB_INLINE Counts count_if(AnyMask mask, Counts count) {
+  if constexpr (kLanes < 16) return count - Counts(mask);
   return mask ? count + 1 : count;
 }
 

@@ -9,14 +9,23 @@
 
 namespace heatbath::HB_LANES {
 
+/// The Metropolis-Hastings test, over Floats or Reals. A proposal outside the support is rejected,
+/// and so is one whose ratio is NaN.
+template <class Lanes, class Flags>
+HB_INLINE Flags accepts(const Lanes& log_ratio, const Lanes& log_uniform,
+                        const Flags& is_supported) {
+  return (log_uniform < log_ratio) & is_supported;
+}
+
 /// One random-walk step. `target.log_ratio(from, to)` is log p(to) - log p(from), and a proposal
 /// outside `target.supports()` is rejected.
 template <class Target>
 HB_INLINE Float metropolis_step(const Target& target, Float current, float half_width,
                                 Bits step_bits, Bits accept_bits) {
   const Float proposal = fma(uniform(step_bits) - 0.5F, 2 * half_width, current);
-  const Mask accept = log(uniform(accept_bits)) < target.log_ratio(current, proposal);
-  return accept && target.supports(proposal) ? proposal : current;
+  const Mask moves = accepts(target.log_ratio(current, proposal), log(uniform(accept_bits)),
+                             target.supports(proposal));
+  return moves ? proposal : current;
 }
 
 /// The conditional density of a Parameter. Its ratios are written so that no two terms of the size

@@ -20,7 +20,7 @@ class StripLanes {
         links_(job.lattices.links + strip.stencil * job.lattices.degree),
         words_(held(job.lattices.words + group * job.lattices.group_words + strip.first)),
         group_(group),
-        beta_(static_cast<unsigned>(group) / job.lattices.groups_a_beta),
+        beta_(static_cast<int>(static_cast<unsigned>(group) / job.lattices.groups_a_beta)),
         chain_(static_cast<std::uint32_t>(group) * OnStrips::kMaxColours + job.colour),
         lane_(lane),
         step_(step) {}

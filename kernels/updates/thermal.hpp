@@ -21,9 +21,11 @@ HB_INLINE Macrostate take_state(const LatticeCounts& counts, const EnergyScale& 
                         scale.a_label_one * value(LatticeCounts::of_label(1));
   double zeros = scale.sites;
   double most = 0;
+  double mix = 0;
   for (int label = 1; label < scale.labels; ++label) {
     const double sites = value(LatticeCounts::of_label(label));
     zeros -= sites;
+    mix += sites * (label * 159 % 257) / 256;
     most = sites > most ? sites : most;
   }
   most = zeros > most ? zeros : most;
@@ -31,7 +33,8 @@ HB_INLINE Macrostate take_state(const LatticeCounts& counts, const EnergyScale& 
     counts.at(quantity, lattice) = 0;
   }
   return {energy / scale.sites,
-          (scale.labels * most - scale.sites) / ((scale.labels - 1) * scale.sites)};
+          (scale.labels * most - scale.sites) / ((scale.labels - 1) * scale.sites),
+          mix / scale.sites};
 }
 
 template <class Team>
@@ -48,7 +51,7 @@ HB_INLINE void work(const ObserveLattices& job, int tile, const Team& team) {
     const double m = state.order - origin.order;
     const double fourth = m * (state.order + origin.order) *
                           (state.order * state.order + origin.order * origin.order);
-    add_draw(job.series, lattice, std::array{e, e * e, m, m * m, fourth});
+    add_draw(job.series, lattice, std::array{e, e * e, m, m * m, fourth, state.mix - origin.mix});
   });
 }
 

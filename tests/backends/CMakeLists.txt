@@ -12,7 +12,7 @@ add_library(heatbath_emulator STATIC emulator/emulated_backend.cpp emulator/gpu.
 target_compile_definitions(heatbath_emulator PRIVATE HB_LANES=emulated _GLIBCXX_ASSERTIONS)
 target_compile_options(heatbath_emulator PRIVATE ${sanitizers} -O1 -g1 -Wno-unknown-pragmas)
 target_link_options(heatbath_emulator PUBLIC ${sanitizers})
-target_link_libraries(heatbath_emulator PUBLIC heatbath_internal Boost::context)
+target_link_libraries(heatbath_emulator PUBLIC heatbath heatbath_internal Boost::context)
 
 add_executable(backend_tests emulator_test.cpp same_bytes_test.cpp)
 target_compile_options(backend_tests PRIVATE ${sanitizers} -O0)

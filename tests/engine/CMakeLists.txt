@@ -5,10 +5,12 @@ add_executable(engine-tests
   denoise_labels_test.cpp
   denoise_photo_test.cpp
   diagnostics_test.cpp
+  expression_test.cpp
   ising_test.cpp
   label_test.cpp
   lanes_test.cpp
   lattice_test.cpp
+  mh_test.cpp
   parameter_test.cpp
   pixel_test.cpp
   plain_lattice.cpp
@@ -19,6 +21,7 @@ add_executable(engine-tests
   statistics.cpp)
 target_link_libraries(engine-tests PRIVATE
   heatbath::heatbath heatbath_lanes_scalar Boost::headers GTest::gmock GTest::gtest_main)
+heatbath_add_density(engine-tests OwnRayleigh own_rayleigh.hpp)
 
 if(HEATBATH_HAS_CUDA)
   target_sources(engine-tests PRIVATE curand_test.cpp)

@@ -15,6 +15,21 @@ Picture tiles(int labels) {
   });
 }
 
+Picture with_swaps(Picture picture, int labels, float rate) {
+  Dice dice(1);
+  for (float& value : picture.values) {
+    const int other = (static_cast<int>(value) + 1 + dice.below(labels - 1)) % labels;
+    if (dice.uniform() < rate) value = static_cast<float>(other);
+  }
+  return picture;
+}
+
+double share_wrong(const Picture& picture, const Picture& truth) {
+  return std::inner_product(truth.values.begin(), truth.values.end(), picture.values.begin(), 0.0,
+                            std::plus(), std::not_equal_to()) /
+         static_cast<double>(truth.pixels());
+}
+
 Denoised cleaned(const Picture& picture) {
   DenoiseOptions options = seeded();
   options.model = DenoiseModel::labels;
@@ -25,18 +40,9 @@ TEST(DenoiseLabels, FindsTheFlipRateAndTheRegions) {
   for (const auto& [labels, rate, most_wrong] :
        {std::tuple(3, 0.1F, 0.008), {8, 0.02F, 0.002}, {8, 0.3F, 0.02}, {40, 0.2F, 0.01}}) {
     const Picture clean = tiles(labels);
-    Picture noisy = clean;
-    Dice dice(1);
-    for (float& value : noisy.values) {
-      const int other = (static_cast<int>(value) + 1 + dice.below(labels - 1)) % labels;
-      if (dice.uniform() < rate) value = static_cast<float>(other);
-    }
-    const Denoised result = cleaned(noisy);
+    const Denoised result = cleaned(with_swaps(clean, labels, rate));
     const auto pixels = static_cast<double>(clean.pixels());
-    const double wrong =
-        std::inner_product(clean.values.begin(), clean.values.end(), result.mean.values.begin(),
-                           0.0, std::plus(), std::not_equal_to()) /
-        pixels;
+    const double wrong = share_wrong(result.mean, clean);
     const auto& chances = result.uncertainty.values;
     EXPECT_LT(wrong, most_wrong) << labels;
     EXPECT_NEAR(std::log(std::accumulate(chances.begin(), chances.end(), 0.0) / pixels / wrong), 0,
@@ -54,7 +60,18 @@ TEST(DenoiseLabels, LeavesACleanMapAlone) {
   }
 }
 
-TEST(DenoiseLabels, RefusesAPhotograph) {
+TEST(DenoiseLabels, KeepsLinesOnePixelWide) {
+  const Picture regions = tiles(5);
+  const Picture roads = drawn(240, 180, [&](int x, int y) {
+    return x % 20 == 7 || (x + y) % 40 == 3 ? 5 : regions.at(x, y);
+  });
+  for (const float rate : {0.002F, 0.03F}) {
+    EXPECT_LT(share_wrong(cleaned(with_swaps(roads, 6, rate)).mean, roads), 0.001 + rate / 3);
+  }
+}
+
+TEST(DenoiseLabels, RefusesAPhotographAndHopelessNoise) {
+  EXPECT_THAT([] { cleaned(with_swaps(tiles(5), 5, 0.65F)); }, refuses("too few flat areas"));
   Picture ramp = drawn(300, 2, std::plus());
   ramp.depth = Depth::uint16;
   EXPECT_THAT([&] { cleaned(ramp); }, refuses("at most 256 colours"));

@@ -135,6 +135,17 @@ TEST(Ising, DoesNotVouchForAQuenchOrAShortRun) {
   EXPECT_FALSE(ising(lattice({8, 8}, 0.1, 5)).estimates.at(0).converged);
 }
 
+TEST(Ising, DoesNotVouchForAnOrderedStartThatItCannotLeave) {
+  EXPECT_FALSE(ising(lattice({100000}, 6, 500)).estimates.at(0).converged);
+  EXPECT_FALSE(ising(lattice({3, 50000}, 2, 500)).estimates.at(0).converged);
+
+  std::vector<float> layers(std::size_t{8} * 16 * 16 * 3, 1);
+  for (std::size_t i = 0; i < layers.size(); i += 3) layers[i] = 0;
+  IsingOptions options = lattice({8, 16, 16}, 0.7, 2000, 16);
+  options.couplings = ArrayView{std::span<const float>(layers), {8, 16, 16, 3}};
+  EXPECT_FALSE(ising(options).estimates.at(0).converged);
+}
+
 TEST(Ising, TemperingKeepsEveryBetaExact) {
   const PlainLattice plain({.lengths = {3, 4}, .kind = Variant::weighted, .biased = true});
   for (const int chains : {1, 5, 40}) {

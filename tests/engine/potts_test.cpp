@@ -62,6 +62,19 @@ TEST(Potts, DoubtsTheMarginalsOfFrozenChainsUntilTemperingFreesThem) {
   EXPECT_LT(freed.estimates.at(0).energy.mean, 1e-3);
 }
 
+TEST(Potts, NeverVouchesForTheMarginalsOfStuckChains) {
+  std::vector<float> costs(std::size_t{16} * 16 * 2);
+  for (std::size_t i = 1; i < costs.size(); i += 2) costs[i] = 0.01F;
+  for (int seed = 0; seed < 40; ++seed) {
+    PottsOptions options = PlainLattice({{16, 16}, Variant::potts}).potts_options(1.4);
+    if (seed % 2 == 1) options.unary = {std::span<const float>(costs), {16, 16, 2}};
+    options.keep_marginals = true;
+    options.effort = {.chains = seed % 2 == 1 ? 16 : 2, .warmup = 2000, .sweeps = 1000};
+    options.run.seed = seed;
+    EXPECT_FALSE(potts(options).marginals_converged) << seed;
+  }
+}
+
 // Two labels are spins, with twice the beta and an energy of 1 + e / 2.
 TEST(Potts, WithTwoLabelsGivesKaufmansValues) {
   for (const bool clusters : {false, true}) {
@@ -114,6 +127,17 @@ TEST(BestLabelling, FindsTheEnumeratedMinimum) {
       EXPECT_NEAR(found.cost, plain.cost(exact, beta), 1e-9);
     }
   }
+}
+
+TEST(BestLabelling, IsNotMisledByAForbiddenPair) {
+  const PlainLattice plain(
+      {.lengths = {40, 40}, .kind = Variant::potts, .labels = 4, .biased = true});
+  PottsOptions options = plain.potts_options(0.4);
+  std::vector<double> table{0, 1, 1, 30, 1, 0, 1, 1, 1, 1, 0, 1, 30, 1, 1, 0};
+  options.pairwise = ArrayView{std::span<const double>(table), {4, 4}};
+  const double usual = best_labelling(options).cost;
+  table[3] = table[12] = 1e6;
+  EXPECT_NEAR(best_labelling(options).cost, usual, 5);
 }
 
 TEST(BestLabelling, FinishesItsScheduleWithinATimeLimit) {

@@ -14,9 +14,9 @@ inline constexpr std::array<double, 5> kQuantileLevels{0.05, 0.25, 0.5, 0.75, 0.
 /// it. What they are too few to tell is NaN, and so is everything if a draw is not finite.
 ///
 /// Chains of 4 draws or more are split in halves, so one chain has an R-hat too. Shorter ones have
-/// none, and their error and effective sample sizes come from the spread of the superchains' means,
-/// or of the chains' without superchains. Chains of 4 to 9 draws are too short for the sum of
-/// correlations: as in ArviZ, N such draws count as N log10 N, whatever they are.
+/// none. Below 10 draws a chain, where ArviZ counts N draws as N log10 N whatever they are, the
+/// error and the effective sample sizes come from the spread of the superchains' means, or of the
+/// chains' without superchains.
 ///
 /// Draws that are all the same have no error, an R-hat of 1 and their number as effective size.
 /// Chains that are each constant but differ have an infinite R-hat.

@@ -6,10 +6,12 @@
 #include "heatbath/error.hpp"
 #include "heatbath/estimate.hpp"
 #include "heatbath/ising.hpp"
+#include "heatbath/mh.hpp"
 #include "heatbath/picture.hpp"
 #include "heatbath/potts.hpp"
 #include "heatbath/prior.hpp"
 #include "heatbath/run.hpp"
+#include "heatbath/together.hpp"
 #include "heatbath/train.hpp"
 
 namespace heatbath {

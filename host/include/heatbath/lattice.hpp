@@ -56,6 +56,10 @@ struct LatticeEstimates {
   Estimate binder;             ///< 1 - <m^4> / (3 <m^2>^2)
   bool converged;              ///< Whether the chains support the first two.
 
+  /// The mean of a weight from 0 to 1 that differs for each label. Chains that are stuck with
+  /// different labels in the lead agree on all of the above, but not on this.
+  Estimate label_mix;
+
   std::vector<Trace> traces;  ///< Of the first few chains.
   std::int64_t trace_step;    ///< The sweeps in each stretch.
 };

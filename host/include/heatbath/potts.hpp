@@ -59,7 +59,7 @@ struct PottsResult : LatticeResult {
   /// The same for a single exact draw. The square of the ratio is an effective sample size.
   double marginal_spread = 0;
 
-  /// Whether that sample size is known, and at least 20.
+  /// Whether that sample size is known and at least 20, and the chains agree on `label_mix`.
   bool marginals_converged = false;
 };
 

@@ -159,7 +159,8 @@ std::vector<Case> all() {
       spin_field({62, 513}, 2),
       spin_field({321, 255}, 3),
   };
-  for (Case& lattice : lattices()) cases.push_back(std::move(lattice));
+  for (const auto& part : {lattices(), chains()})
+    cases.insert(cases.end(), part.begin(), part.end());
   return cases;
 }
 

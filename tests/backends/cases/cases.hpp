@@ -18,8 +18,9 @@ struct Case {
 /// The one list that the tests, the runs under QEMU and gpu-check all compare.
 std::vector<Case> all();
 
-/// The part of it that is lattices.
+/// Parts of it.
 std::vector<Case> lattices();
+std::vector<Case> chains();
 
 /// What the others are held equal to: scalar code on one thread.
 BackendChoice reference_backend();

@@ -49,7 +49,8 @@ template <class Change>
 Case spins(const std::string& name, const Lengths& shape, int chains, const Change& change) {
   return {name, [options = options_for<IsingOptions>(shape, chains, change)](
                     const BackendChoice& choice) {
-            const IsingResult result = ising(options, choice);
+            Run run(options.run, choice);
+            const IsingResult result = ising(options, run);
             Outcome outcome = outcome_of(result);
             outcome.add("state", result.state);
             return outcome;

@@ -1,9 +1,12 @@
 #include "tests/backends/emulator/emulated_backend.hpp"
 
+#include "heatbath/density.hpp"
 #include "kernels/cpu/host_memory.hpp"
+#include "kernels/updates/chains.hpp"
 #include "kernels/updates/updates.hpp"
 #include "tests/backends/emulator/builtins.hpp"
 
+#include "kernels/cuda/chain_kernel.cuh"
 #include "kernels/cuda/kernel.cuh"
 
 namespace heatbath::emulator {
@@ -28,6 +31,19 @@ class EmulatedBackend final : public Backend {
                          gpu_.launch(blocks, threads, [&] { kernel(arguments...); });
                        });
   }
+
+  /// Only the library's own models are compiled for the emulator.
+  void launch(const ChainJob& job) override {
+    gpu_.launch(job.steps.tiles(), HB_LANES::kBlockThreads, [&] {
+      if (job.rules->scalar == scalar::step_chains<Classic>) {
+        HB_LANES::chain_kernel(job.steps, *static_cast<const Classic*>(job.model));
+      } else {
+        HB_LANES::chain_kernel(job.steps, *static_cast<const Program*>(job.model));
+      }
+    });
+  }
+
+  void launch_beside(const ChainJob& job) override { launch(job); }
 
   void wait() override {}
 

@@ -6,7 +6,7 @@
 
 namespace heatbath {
 
-enum class Subject { pictures, lattices };
+enum class Subject { pictures, lattices, chains };
 
 struct TimingOptions {
   std::optional<Subject> only;

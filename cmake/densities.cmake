@@ -1,0 +1,30 @@
+# heatbath_add_density(<target> <type> <header>)
+#
+# Compiles the Metropolis-Hastings rule for a model, for every instruction set and for CUDA, and adds
+# it to the target. heatbath::compiled() in the target's own code then finds it.
+function(heatbath_add_density target type header)
+  get_filename_component(header ${header} ABSOLUTE)
+  string(MAKE_C_IDENTIFIER ${target}_${type} name)
+  get_property(back_ends GLOBAL PROPERTY HEATBATH_LANES)
+  foreach(lanes IN LISTS back_ends)
+    if(lanes STREQUAL gpu)
+      set(source ${CMAKE_CURRENT_BINARY_DIR}/densities/${name}.cu)
+      set(rule kernels/cuda/chain_kernel.cuh)
+      set(place "void*")
+    else()
+      set(source ${CMAKE_CURRENT_BINARY_DIR}/densities/${name}.cpp)
+      set(rule kernels/cpu/chain_rule.hpp)
+      set(place int)
+    endif()
+    file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
+#include "@rule@"
+#include "@header@"
+template void heatbath::HB_LANES::step_chains<@type@>(const StepChains&, const void*, @place@);
+]])
+    add_library(${name}_${lanes} OBJECT ${source})
+    target_include_directories(${name}_${lanes} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_link_libraries(${name}_${lanes} PRIVATE heatbath_lanes_${lanes})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}_${lanes}>)
+  endforeach()
+  target_link_libraries(${target} PRIVATE heatbath_density)
+endfunction()

@@ -1,0 +1,192 @@
+#include "host/chains/chain_run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/chains/pilots.hpp"
+#include "host/chains/summary.hpp"
+#include "host/chains/tails.hpp"
+#include "host/sampler/checks.hpp"
+
+namespace heatbath {
+namespace {
+
+using Kind = Proposal::Kind;
+
+constexpr int kMostChains = 1 << 28;
+constexpr int kMostSteps = 2'000'000'000;
+constexpr int kLeastPilots = 128;
+
+/// So that a superchain has at least 16 chains, if there are that many.
+int pilots_for(int chains) { return std::clamp(chains / 16, kLeastPilots, 1024); }
+
+/// The odd number of draws that each chain has room for.
+int slots_for(const MhOptions& options, const Plan& plan, int variables) {
+  const std::int64_t most = options.max_draws.value_or((1 << 22) / std::max(variables, 4));
+  require_between("max-draws", static_cast<double>(most), 1, 0x1p31);
+  const auto each = static_cast<int>(std::clamp<std::int64_t>(most / plan.chains, 1, plan.sweeps));
+  return each == plan.sweeps ? each | 1 : (each - 1) | 1;
+}
+
+Move move_of(const MhOptions& options, const Target& target) {
+  const Kind kind = options.proposal.kind;
+  require_positive("the proposal's size", options.proposal.size);
+  if (kind == Kind::own && (!target.model().has_proposal || options.by_coordinate)) {
+    throw InputError(
+        "an own proposal needs a model with propose(), and moves all variables at once");
+  }
+  // In the order of Proposal::Kind.
+  return std::array{Move::normal,     Move::uniform,    Move::normal,
+                    Move::log_normal, Move::chi_square, Move::own}[static_cast<int>(kind)];
+}
+
+/// Otherwise the chains would sample the positive part of the density, and agree on it.
+void require_positive_mass(const Target& target, std::span<const double> points) {
+  const auto bad = std::ranges::find_if(points, [](double value) { return value <= 0; });
+  if (bad == points.end()) return;
+  const auto first = (bad - points.begin()) / target.variables() * target.variables();
+  throw InputError(
+      fmt::format("this proposal reaches only positive values, but the density has mass at {}",
+                  target.describe(points.subspan(first, target.variables()))));
+}
+
+}  // namespace
+
+Plan chain_plan(const Effort& effort, int usual_chains, int usual_steps) {
+  const int steps = in_range("steps", effort.sweeps.value_or(usual_steps), 1, kMostSteps);
+  const int usual_warmup = std::max(steps / 5, std::min(steps, 500));
+  return {in_range("chains", effort.chains.value_or(usual_chains), 1, kMostChains),
+          in_range("warmup", effort.warmup.value_or(usual_warmup), 0, kMostSteps), steps};
+}
+
+ChainRun::ChainRun(const MhOptions& options, std::uint64_t seed, bool may_be_cut)
+    : options_(options),
+      target_(options),
+      seed_(seed),
+      may_be_cut_(may_be_cut),
+      plan_(chain_plan(options.effort, 2048, 20000)),
+      slots_(slots_for(options, plan_, target_.variables())) {}
+
+Cost ChainRun::cost() const {
+  const int variables = target_.variables();
+  const double a_move = options_.proposal.kind == Kind::chi_square ? 5e-9 : 5e-10;
+  const double a_step =
+      a_move * variables + target_.core_seconds() * (options_.by_coordinate ? variables : 1);
+  const auto lanes = static_cast<double>(ChainRows::padded(plan_.chains));
+  // The draws are read back and put in order, and one variable at a time is ranked.
+  const double draws = slots_ * (2 * lanes * variables + plan_.chains * (variables + 6.0));
+  // A GPU's thread takes about as long over a hundred steps as a launch does.
+  return {.core_seconds = a_step * lanes * plan_.all_sweeps(),
+          .sweeps = plan_.all_sweeps() / 100,
+          .bytes = ChainField::bytes(target_, plan_.chains) + sizeof(double) * draws};
+}
+
+void ChainRun::start(Backend& backend) {
+  backend_ = &backend;
+  const Move move = move_of(options_, target_);
+  Pilots pilots(backend, target_, pilots_for(plan_.chains), options_.start, seed_);
+  const Walk tuned = pilots.tune(options_.by_coordinate);
+  if (move == Move::log_normal || move == Move::chi_square) {
+    require_positive_mass(target_, options_.start);
+    require_positive_mass(target_, pilots.field().points());
+  }
+  const bool adapts = options_.proposal.kind == Kind::adapted;
+  const std::vector sizes(target_.variables(), options_.proposal.size);
+  field_.emplace(backend, target_, plan_.chains, seed_);
+  field_->place(is_dispersed() ? pilots.field().points() : options_.start);
+  if (is_dispersed() && pilots.see_a_heavy_tail()) {
+    fill_tails(backend, *field_, pilots.axis_sizes(), std::clamp(plan_.sweeps / 250, 1, 8));
+  }
+  field_->set_walk(adapts ? tuned : Walk::apart(move, sizes, options_.by_coordinate));
+  draws_.emplace(backend, plan_.chains, target_.variables(), slots_,
+                 may_be_cut_ ? 1 : plan_.sweeps);
+  backend.wait();
+}
+
+void ChainRun::ride(const Plan& plan) {
+  const double share = std::ceil(plan_.all_sweeps() / std::max(plan.all_sweeps() - 1, 1.0) / 2);
+  const auto steps = static_cast<int>(std::min<double>(2 * share, kMostSteps));
+  if (sampled_ == plan_.sweeps) return;
+  backend_->launch_beside(warmed_ < plan_.warmup ? warm_up(steps) : sample(steps));
+}
+
+void ChainRun::loop(Run& run) {
+  const int steps = steps_a_launch();
+  const auto launches = [&](std::int64_t all) { return static_cast<int>(ceil_div(all, steps)); };
+  run.loop({plan_.chains, launches(plan_.warmup), launches(plan_.sweeps)}, [&](const Sweep& sweep) {
+    backend_->launch(sweep.observed ? sample(steps) : warm_up(steps));
+  });
+}
+
+MhResult ChainRun::finish(const RunReport& report, double start_seconds) {
+  backend_->wait();
+  if (report.ending == Ending::finished) {
+    if (warmed_ < plan_.warmup) backend_->launch(warm_up(kMostSteps));
+    if (sampled_ < plan_.sweeps) backend_->launch(sample(kMostSteps));
+  }
+  if (sampled_ == 0) backend_->launch(sample(1));
+
+  MhResult result;
+  result.run = report;
+  result.run.seed = seed_;
+  result.run.chains = plan_.chains;
+  result.run.warmup = warmed_;
+  result.run.sweeps = sampled_;
+  result.steps_per_ns =
+      1e-9 * plan_.chains * (1.0 * warmed_ + sampled_) / (report.seconds - start_seconds);
+  const StepCounts counts = field_->counts();
+  const std::uint64_t proposals = std::uint64_t{1} * plan_.chains * sampled_ *
+                                  (options_.by_coordinate ? target_.variables() : 1);
+  result.acceptance = static_cast<double>(counts.accepted) / static_cast<double>(proposals);
+  result.undefined = proposals - counts.defined;
+  result.draws = draws_->read();
+  result.draws_a_chain = draws_->draws_a_chain();
+  result.thinning = draws_->stride();
+  summarize(*backend_, target_, superchains(), result);
+  return result;
+}
+
+ChainJob ChainRun::warm_up(int steps) {
+  steps = std::min(steps, plan_.warmup - warmed_);
+  return field_->job(Stream::chain_warmup, std::exchange(warmed_, warmed_ + steps), steps);
+}
+
+ChainJob ChainRun::sample(int steps) {
+  steps = std::min(steps, plan_.sweeps - sampled_);
+  ChainJob job = field_->job(Stream::chain_steps, std::exchange(sampled_, sampled_ + steps), steps,
+                             /*counted=*/true);
+  draws_->attach(job);
+  return job;
+}
+
+bool ChainRun::is_dispersed() const {
+  return options_.start.empty() || options_.proposal.kind == Kind::adapted;
+}
+
+/// Chains that all start at one point cannot show that they have forgotten it.
+int ChainRun::superchains() const {
+  return is_dispersed() && plan_.chains > kLeastPilots ? pilots_for(plan_.chains) : 0;
+}
+
+/// About a millisecond's work, and an even number.
+int ChainRun::steps_a_launch() const {
+  const double a_step = cost().core_seconds / plan_.all_sweeps();
+  const double at_once =
+      std::clamp(backend_->tiles_to_fill() / 4, 1, ceil_div(plan_.chains, StepChains::kTileChains));
+  return 2 * static_cast<int>(std::clamp(5e-4 * at_once / a_step, 4.0, 1e5));
+}
+
+MhResult mh(const MhOptions& options, BackendChoice choice) {
+  Run run(options.run, std::move(choice));
+  ChainRun chains(options, run.seed(), options.run.time_limit || options.run.progress);
+  chains.start(run.open_backend(chains.cost()));
+  const double start_seconds = run.report().seconds;
+  chains.loop(run);
+  MhResult result = chains.finish(run.report(), start_seconds);
+  result.run.seconds = run.report().seconds;
+  return result;
+}
+
+MhResult mh(const MhOptions& options) { return mh(options, backend_choice(options.run)); }
+
+}  // namespace heatbath

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "heatbath/mh.hpp"
+#include "host/chains/chain_field.hpp"
+#include "host/chains/draw_store.hpp"
+#include "host/sampler/run.hpp"
+
+namespace heatbath {
+
+/// An ensemble from its options to its result, in a loop of its own or riding in another's.
+class ChainRun final : public Rider {
+ public:
+  /// Throws InputError for a bad option. `may_be_cut` says whether the run might end early.
+  ChainRun(const MhOptions& options, std::uint64_t seed, bool may_be_cut);
+
+  [[nodiscard]] Cost cost() const override;
+
+  /// Places the chains and fixes their proposal. Throws InputError for a bad density or start.
+  void start(Backend& backend) override;
+
+  void ride(const Plan& plan) override;
+
+  /// Takes every step in the run's own loop.
+  void loop(Run& run);
+
+  /// Takes any steps that a ride has left, unless `report` says that it was cut short.
+  MhResult finish(const RunReport& report, double start_seconds);
+
+ private:
+  [[nodiscard]] ChainJob warm_up(int steps);
+  [[nodiscard]] ChainJob sample(int steps);
+  [[nodiscard]] bool is_dispersed() const;
+  [[nodiscard]] int superchains() const;
+  [[nodiscard]] int steps_a_launch() const;
+
+  const MhOptions& options_;
+  Target target_;
+  std::uint64_t seed_;
+  bool may_be_cut_;
+  Plan plan_;
+  int slots_;
+  Backend* backend_ = nullptr;
+  std::optional<ChainField> field_;
+  std::optional<DrawStore> draws_;
+  int warmed_ = 0;
+  int sampled_ = 0;
+};
+
+/// mh() and find_mode(), on a back end of the caller's choice.
+MhResult mh(const MhOptions& options, BackendChoice choice);
+Mode find_mode(const MhOptions& options, BackendChoice choice);
+
+/// The effort that the options ask for. Throws InputError for a value out of range.
+Plan chain_plan(const Effort& effort, int usual_chains, int usual_steps);
+
+}  // namespace heatbath

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/backend.hpp"
+
+namespace heatbath {
+
+/// Where chains keep draws, evenly thinned however many steps they turn out to take.
+class DrawStore {
+ public:
+  /// `slots` is odd. No fewer than `least_steps` will be taken.
+  DrawStore(Backend& backend, int chains, int variables, int slots, int least_steps);
+
+  /// Has the job keep its draws here. Its steps follow those of the job before.
+  void attach(ChainJob& job);
+
+  [[nodiscard]] std::int64_t stride() const { return thinning_.stride; }
+  [[nodiscard]] std::int64_t draws_a_chain() const { return steps_ / stride(); }
+
+  /// [chain][draw][variable]
+  [[nodiscard]] std::vector<double> read() const;
+
+ private:
+  void reach(std::int64_t steps);
+
+  int chains_;
+  int variables_;
+  Thinning thinning_;
+  std::int64_t steps_ = 0;
+  Buffer<double> values_;
+};
+
+}  // namespace heatbath
