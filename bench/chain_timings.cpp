@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <functional>
 
+#include "bench/lattice/stopwatch.hpp"
 #include "heatbath/together.hpp"
 
 namespace heatbath::bench {
@@ -49,12 +49,6 @@ MhOptions options_of(const Workload& work, const RunOptions& run) {
           .run = run};
 }
 
-double most_of(int repeats, const std::function<double()>& measure) {
-  double most = measure();
-  for (int i = 1; i < repeats; ++i) most = std::max(most, measure());
-  return most;
-}
-
 void time_riding(const RunOptions& run, int repeats, std::int64_t side) {
   IsingOptions lattice;
   lattice.shape = {side, side};
@@ -63,10 +57,8 @@ void time_riding(const RunOptions& run, int repeats, std::int64_t side) {
   lattice.effort = {1, 0, static_cast<int>(std::min<std::int64_t>(updates / side / side, 20000))};
   lattice.run = run;
   const MhOptions chains = options_of(workloads().front(), run);
-  const double apart =
-      -most_of(repeats, [&] { return -ising(lattice).run.seconds - mh(chains).run.seconds; });
-  const double at_once =
-      -most_of(repeats, [&] { return -together(lattice, chains).second.run.seconds; });
+  const double apart = best_seconds([&] { ising(lattice), mh(chains); }, repeats);
+  const double at_once = best_seconds([&] { together(lattice, chains); }, repeats);
   fmt::print("  cauchy with {0}x{0} spins: {1:.3f} s apart, {2:.3f} s together\n", side, apart,
              at_once);
 }
@@ -77,8 +69,9 @@ void print_chain_timings(const RunOptions& run, int repeats) {
   fmt::print("\nMetropolis-Hastings, best of {}\n", repeats);
   for (const Workload& work : workloads()) {
     const MhOptions options = options_of(work, run);
-    fmt::print("  {:<26}{:>10.4g} steps/ns\n", work.name,
-               most_of(repeats, [&] { return mh(options).steps_per_ns; }));
+    double best = 0;
+    for (int i = 0; i < repeats; ++i) best = std::max(best, mh(options).steps_per_ns);
+    fmt::print("  {:<26}{:>10.4g} steps/ns\n", work.name, best);
     std::fflush(stdout);
   }
   for (const int side : {512, 4096}) time_riding(run, repeats, side);

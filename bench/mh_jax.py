@@ -9,7 +9,6 @@ import json
 import subprocess
 import time
 from collections.abc import Callable
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -17,22 +16,22 @@ import jax.numpy as jnp
 CHAINS = 4096
 
 # From a key and the chains' points to a proposal and its log acceptance ratio.
-Move = Callable[[Any, Any], tuple[Any, Any]]
+Move = Callable[[jax.Array, jax.Array], tuple[jax.Array, jax.Array]]
 
 
-def cauchy(key: Any, x: Any) -> tuple[Any, Any]:
+def cauchy(key: jax.Array, x: jax.Array) -> tuple[jax.Array, jax.Array]:
     y = x + jax.random.uniform(key, x.shape, minval=-1, maxval=1)
     return y, jnp.log((1 + x * x) / (1 + y * y))
 
 
-def rayleigh(key: Any, x: Any) -> tuple[Any, Any]:
+def rayleigh(key: jax.Array, x: jax.Array) -> tuple[jax.Array, jax.Array]:
     y = jax.random.chisquare(key, x)
     hastings = jax.scipy.stats.chi2.logpdf(x, y) - jax.scipy.stats.chi2.logpdf(y, x)
     return y, jnp.log(y / x) + (x * x - y * y) / 32 + hastings
 
 
 def jax_rate(move: Move, steps: int, generator: str) -> float:
-    def step(x: Any, key: Any) -> tuple[Any, None]:
+    def step(x: jax.Array, key: jax.Array) -> tuple[jax.Array, None]:
         move_key, accept_key = jax.random.split(key)
         y, log_ratio = move(move_key, x)
         return jnp.where(jnp.log(jax.random.uniform(accept_key, x.shape)) < log_ratio, y, x), None

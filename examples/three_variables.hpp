@@ -9,7 +9,7 @@ struct ThreeVariables {
 
   double shape = 4;
 
-  HEATBATH_LANES auto log_density(const auto& v) const {
+  [[nodiscard]] HEATBATH_LANES auto log_density(const auto& v) const {
     const auto& [t, x, y] = v;
     return (shape - 0.5) * log(t) - t - t * x * x / 2 - 2 * logaddexp((y - x) / 2, (x - y) / 2);
   }

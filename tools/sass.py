@@ -15,7 +15,7 @@ from dataclasses import dataclass
 ARCHITECTURE = "sm_90"
 MIX_LENGTH = 8
 
-INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(?:@\S+ )?(\w+)([^;]*);")
+INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(@\S+ )?(\w+)([^;]*);")
 RESOURCES = re.compile(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)")
 JOB = re.compile(r"(?:sweep|chain)_kernelINS_\d+(\w+?)(?:ILi(\d)EE)?EEEv")
 
@@ -25,6 +25,7 @@ class Instruction:
     address: int
     opcode: str
     operands: str
+    is_conditional: bool
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ class Code:
             ways = [to_end[i + 1]]
             if instruction.opcode == "BRA":
                 target = index_of.get(int(instruction.operands.split()[-1], 16), i)
-                ways += [to_end[target]] if target > i else []
+                if target > i:
+                    ways = [to_end[target], *(ways if instruction.is_conditional else [])]
             to_end[i] = 1 + min(ways)
         return to_end[0]
 
@@ -131,7 +133,8 @@ def cuobjdump(option: str, binary: str) -> str:
 
 def parse_code(listing: str) -> Code:
     found = INSTRUCTION.findall(listing)
-    return Code([Instruction(int(at, 16), op, rest) for at, op, rest in found if op != "NOP"])
+    every = (Instruction(int(at, 16), op, rest, bool(test)) for at, test, op, rest in found)
+    return Code([instruction for instruction in every if instruction.opcode != "NOP"])
 
 
 def name_of(job: re.Match[str]) -> str:

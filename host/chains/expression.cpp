@@ -146,6 +146,7 @@ class Parser {
   Code call(std::string_view name, int at) {
     if (!kFunctions.contains(name)) {
       std::vector<std::string_view> known;
+      known.reserve(kFunctions.size());
       for (const auto& function : kFunctions) known.push_back(function.first);
       fail(fmt::format("'{}' is none of the functions {},", name, fmt::join(known, " ")), at);
     }

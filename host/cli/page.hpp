@@ -14,19 +14,19 @@ struct Curve {
     steps,   ///< A filled histogram. `x` holds the edges, so it has one more value than `y`.
   };
 
-  std::string name{};
-  std::vector<double> x{};
-  std::vector<double> y{};
-  std::vector<double> error{};  ///< Empty, or the half-length of each point's error bar.
+  std::string name;
+  std::vector<double> x;
+  std::vector<double> y;
+  std::vector<double> error;  ///< Empty, or the half-length of each point's error bar.
   Style style = Style::line;
 };
 
 /// It has a legend if two or more of its curves have names.
 struct Plot {
-  std::string title{};
-  std::string x_label{};
-  std::string y_label{};
-  std::vector<Curve> curves{};
+  std::string title;
+  std::string x_label;
+  std::string y_label;
+  std::vector<Curve> curves;
 };
 
 /// One HTML file that needs no script and no network. Any bytes given as text are shown as text.

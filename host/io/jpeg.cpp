@@ -17,7 +17,8 @@ namespace {
 constexpr int kExifMarker = JPEG_APP0 + 1;
 
 [[noreturn]] void give_up(j_common_ptr decoder) {
-  std::longjmp(*static_cast<std::jmp_buf*>(decoder->client_data), 1);
+  std::longjmp(*static_cast<std::jmp_buf*>(decoder->client_data),
+               1);  // NOLINT(modernize-avoid-setjmp-longjmp): libjpeg is C
 }
 
 void give_up_if_pixels_are_lost(j_common_ptr decoder, int /*level*/) {
@@ -64,7 +65,7 @@ Header jpeg_header(std::string_view bytes) {
       &decoder, jpeg_destroy_decompress);
 
   // Nothing made after this line may need a destructor: the jump back would skip it.
-  if (setjmp(on_failure) != 0) throw_damaged();
+  if (setjmp(on_failure) != 0) throw_damaged();  // NOLINT(modernize-avoid-setjmp-longjmp)
   jpeg_create_decompress(&decoder);
   jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
   jpeg_save_markers(&decoder, kExifMarker, 0xffff);

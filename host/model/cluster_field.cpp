@@ -10,6 +10,7 @@ namespace {
 
 std::vector<DrawClusters::Bath> cluster_baths(const Ensemble& ensemble, const EnergyScale& scale) {
   std::vector<DrawClusters::Bath> baths;
+  baths.reserve(ensemble.betas.size());
   for (const double beta : ensemble.betas) {
     baths.push_back({.join = fraction_of(-std::expm1(-beta * scale.a_bond_unit)),
                      .pin = fraction_of(-std::expm1(-beta * scale.a_label_one))});

@@ -31,7 +31,7 @@ BackendChoice backend_choice(const RunOptions& options) {
       options.threads ? in_range("threads", *options.threads, 1, kMaxThreads) : cpu_threads();
   const auto usable = instruction_sets();
   const std::string simd = options.simd.value_or(usable.front());
-  if (std::find(usable.begin(), usable.end(), simd) == usable.end()) {
+  if (std::ranges::find(usable, simd) == usable.end()) {
     throw InputError(fmt::format("this CPU cannot run the instruction set '{}'; it has {}", simd,
                                  fmt::join(usable, ", ")));
   }

@@ -27,7 +27,7 @@ bool decompose(std::vector<double>& matrix, int n) {
       const auto above = std::span(matrix).subspan(j * n, n);
       const double rest =
           row[j] - std::inner_product(row.begin(), row.begin() + j, above.begin(), 0.0);
-      if (j == i && !(rest > 1e-14 * row[i] && std::isfinite(rest))) return false;
+      if (j == i && (rest <= 1e-14 * row[i] || !std::isfinite(rest))) return false;
       row[j] = j == i ? std::sqrt(rest) : rest / above[j];
     }
   }

@@ -128,9 +128,7 @@ int cpu_threads() {
 
 std::unique_ptr<Backend> make_cpu_backend(const std::string& instruction_set, int threads) {
   const auto sets = usable_instruction_sets();
-  const auto set = std::find_if(sets.begin(), sets.end(), [&](const InstructionSet& usable) {
-    return usable.name == instruction_set;
-  });
+  const auto set = std::ranges::find(sets, instruction_set, &InstructionSet::name);
   return std::make_unique<CpuBackend>(*set, threads);
 }
 

@@ -23,7 +23,7 @@ void ThreadPool::run(int tiles, const Task& task) {
   }
   ++runs_;
   if (sleepers_ > 0) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     wake_.notify_all();
   }
   take_tiles(0);

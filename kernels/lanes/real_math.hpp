@@ -83,7 +83,8 @@ HB_INLINE Double log_of_normal(Double x, Double twos) {
 
 HB_INLINE Double log(Double x) {
   const DoubleMask is_tiny = x < 0x1p-1022;
-  if (!any(__builtin_bit_cast(Mask, DoubleMask(is_tiny || !(x < kRealInfinity))))) {
+  const DoubleMask is_unusual = is_tiny || !(x < kRealInfinity);
+  if (!any(__builtin_bit_cast(Mask, is_unusual))) {
     return log_of_normal(x, Double{});
   }
   const Double usual = log_of_normal(is_tiny ? x * 0x1p54 : x, is_tiny ? 54 + Double{} : Double{});

@@ -28,7 +28,7 @@ void expect_number(const std::string& type, std::string bytes, Number expected) 
     EXPECT_THAT(decode_npy(file_of(order + type + "'", "(2,)", bytes + bytes)).values,
                 VariantWith<std::vector<Number>>(ElementsAre(expected, expected)))
         << order << type;
-    std::reverse(bytes.begin(), bytes.end());
+    std::ranges::reverse(bytes);
   }
 }
 

@@ -10,7 +10,7 @@ namespace heatbath::test {
 namespace {
 
 std::string drain(std::FILE* file) {
-  std::rewind(file);
+  std::fseek(file, 0, SEEK_SET);
   std::string text;
   for (int letter = 0; (letter = std::fgetc(file)) != EOF;) text += static_cast<char>(letter);
   std::fclose(file);

@@ -24,7 +24,7 @@ TEST(Expression, FunctionsKeepTheirStatedErrors) {
   };
   Dice dice(1);
   std::vector<double> points{0,      1,      2,     -1,       709.7,     -745,
-                             5e-324, 1e-310, 1e308, INFINITY, -INFINITY, NAN};
+                             5e-324, 1e-310, 1e308, HUGE_VAL, -HUGE_VAL, std::nan("")};
   for (int i = 0; i < 100000; ++i) {
     points.push_back(std::ldexp(dice.normal() + 1e-7 * dice.normal(),
                                 dice.below(i % 2 == 0 ? 12 : 90) - (i % 2 == 0 ? 4 : 45)));

@@ -8,7 +8,9 @@ struct OwnRayleigh {
 
   double hastings_weight = 1;
 
-  HEATBATH_LANES auto log_density(const auto& x) const { return log(x[0]) - x[0] * x[0] / 32; }
+  [[nodiscard]] HEATBATH_LANES auto log_density(const auto& x) const {
+    return log(x[0]) - x[0] * x[0] / 32;
+  }
 
   HEATBATH_LANES auto propose(const auto& from, auto& to, auto& dice) const {
     const auto log_q = [](const auto& y, const auto& x) {

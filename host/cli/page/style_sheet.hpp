@@ -37,7 +37,7 @@ p { max-width: 48rem; margin: .75rem 0; white-space: pre-line; }
 
 .table { width: fit-content; max-width: 100%; margin: 1rem 0; overflow-x: auto; }
 table { border-collapse: collapse; font-size: .9rem; }
-th, td { padding: .4rem .9rem; text-align: left; vertical-align: top; white-space: nowrap; }
+th, td { padding: .4rem .7rem; text-align: left; vertical-align: top; white-space: nowrap; }
 th { border-bottom: 1px solid var(--rule); color: var(--muted); font-weight: 600; }
 tr + tr td { border-top: 1px solid var(--grid); }
 .long { min-width: 12rem; white-space: normal; }

@@ -14,6 +14,7 @@
 
 namespace heatbath {
 
+// NOLINTBEGIN(readability-named-parameter,readability-redundant-declaration)
 // clang-format off
 namespace scalar { template <class> void step_chains(const StepChains&, const void*, int); }
 namespace avx2 { template <class> void step_chains(const StepChains&, const void*, int); }
@@ -21,6 +22,7 @@ namespace avx512 { template <class> void step_chains(const StepChains&, const vo
 namespace neon { template <class> void step_chains(const StepChains&, const void*, int); }
 namespace gpu { template <class> void step_chains(const StepChains&, const void*, void*); }
 // clang-format on
+// NOLINTEND(readability-named-parameter,readability-redundant-declaration)
 
 template <class Model>
 inline constexpr ChainRules kRulesOf {
@@ -40,7 +42,7 @@ struct AnyProposal {
   int propose;
 };
 template <class Model>
-struct WithProposal : Model, AnyProposal {};
+struct WithProposal : Model, AnyProposal {};  // NOLINT(misc-multiple-inheritance)
 
 /// A model is plain data, which is copied to the GPU, with `kVariables` and these const members.
 /// `x` is an array of lanes, which take arithmetic, comparisons, select() and the usual functions.

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <string_view>
 
+#include "bench/chain_timings.hpp"
 #include "bench/lattice/stopwatch.hpp"
 #include "bench/lattice/trials.hpp"
 #include "heatbath/error.hpp"
@@ -102,8 +103,10 @@ void time_lattices(const RunOptions& run, int repeats) {
 }  // namespace
 
 void print_timings(const RunOptions& run, const TimingOptions& options) {
-  if (options.only != Subject::lattices) time_pictures(backend_choice(run), options);
-  if (options.only != Subject::pictures) time_lattices(run, options.repeats);
+  const auto wants = [&](Subject subject) { return options.only.value_or(subject) == subject; };
+  if (wants(Subject::pictures)) time_pictures(backend_choice(run), options);
+  if (wants(Subject::lattices)) time_lattices(run, options.repeats);
+  if (wants(Subject::chains)) bench::print_chain_timings(run, options.repeats);
 }
 
 }  // namespace heatbath

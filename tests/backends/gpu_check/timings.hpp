@@ -15,7 +15,7 @@ struct TimingOptions {
 };
 
 /// Prints the measured rate of each kernel and of denoise(), on square pictures, and then those of
-/// the lattice workloads.
+/// the lattices and the chains.
 void print_timings(const RunOptions& run, const TimingOptions& options);
 
 }  // namespace heatbath
