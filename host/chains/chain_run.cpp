@@ -17,6 +17,9 @@ constexpr int kMostChains = 1 << 28;
 constexpr int kMostSteps = 2'000'000'000;
 constexpr int kLeastPilots = 128;
 
+/// Steps enough to repay fetching the chains and putting them back.
+constexpr int kLeastRide = 128;
+
 /// So that a superchain has at least 16 chains, if there are that many.
 int pilots_for(int chains) { return std::clamp(chains / 16, kLeastPilots, 1024); }
 
@@ -105,7 +108,7 @@ void ChainRun::start(Backend& backend) {
 
 void ChainRun::ride(const Plan& plan) {
   const double share = std::ceil(plan_.all_sweeps() / std::max(plan.all_sweeps() - 1, 1.0) / 2);
-  const auto steps = static_cast<int>(std::min<double>(2 * share, kMostSteps));
+  const auto steps = static_cast<int>(std::clamp<double>(2 * share, kLeastRide, kMostSteps));
   if (sampled_ == plan_.sweeps) return;
   backend_->launch_beside(warmed_ < plan_.warmup ? warm_up(steps) : sample(steps));
 }

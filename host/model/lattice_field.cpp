@@ -17,6 +17,12 @@ int strip_words(const Backend& backend, const Ensemble& ensemble) {
          static_cast<int>(std::clamp<std::int64_t>(blocks, 1, Strip::kMaxWords / kMaxLanes));
 }
 
+/// So that a thread counts the part of the lattice that it sweeps, and in one pass.
+std::vector<Strip> in_memory_order(std::vector<Strip> strips) {
+  std::ranges::stable_sort(strips, {}, &Strip::first);
+  return strips;
+}
+
 }  // namespace
 
 Ensemble::Ensemble(LatticeShape lattice, int sites_a_word, std::vector<double> rising_betas,
@@ -39,7 +45,7 @@ double Ensemble::bytes() const {
   const double rows = static_cast<double>(fold.axes[fold.order[0]].layers) *
                       static_cast<double>(fold.axes[fold.order[1]].layers);
   const double strips = 6 * rows + fold.blocks(shape) * kMaxLanes / Strip::kMaxWords;
-  return 4.0 * groups() * static_cast<double>(fold.group_words()) + 2 * sizeof(Strip) * strips;
+  return 4.0 * groups() * static_cast<double>(fold.group_words()) + 3 * sizeof(Strip) * strips;
 }
 
 LatticeField::LatticeField(Backend& backend, const Ensemble& ensemble)
@@ -49,6 +55,7 @@ LatticeField::LatticeField(Backend& backend, const Ensemble& ensemble)
       stencils_(backend, layout_.stencils()),
       links_(backend, layout_.links()),
       strips_(backend, layout_.strips()),
+      strips_in_order_(backend, in_memory_order(layout_.strips())),
       words_(backend, ensemble.fold.group_words() * ensemble.groups() + kMaxLanes),
       whole_{.lattices = {.words = words_.data(),
                           .group_words = ensemble.fold.group_words(),
@@ -58,7 +65,7 @@ LatticeField::LatticeField(Backend& backend, const Ensemble& ensemble)
                           .degree = ensemble.shape.degree(),
                           .stencils = stencils_.data(),
                           .links = links_.data()},
-             .strips = strips_.data(),
+             .strips = strips_in_order_.data(),
              .count = static_cast<int>(layout_.strips().size()),
              .colour = 0} {
   int first = 0;

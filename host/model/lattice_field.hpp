@@ -68,6 +68,7 @@ class LatticeField {
   Buffer<Stencil> stencils_;
   Buffer<Link> links_;
   Buffer<Strip> strips_;
+  Buffer<Strip> strips_in_order_;
   Buffer<std::uint32_t> words_;
   OnStrips whole_;
   std::vector<OnStrips> colours_;
