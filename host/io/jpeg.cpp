@@ -17,8 +17,8 @@ namespace {
 constexpr int kExifMarker = JPEG_APP0 + 1;
 
 [[noreturn]] void give_up(j_common_ptr decoder) {
-  std::longjmp(*static_cast<std::jmp_buf*>(decoder->client_data),
-               1);  // NOLINT(modernize-avoid-setjmp-longjmp): libjpeg is C
+  // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): an exception cannot pass through libjpeg
+  std::longjmp(*static_cast<std::jmp_buf*>(decoder->client_data), 1);
 }
 
 void give_up_if_pixels_are_lost(j_common_ptr decoder, int /*level*/) {
