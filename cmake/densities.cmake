@@ -2,7 +2,16 @@
 #
 # Compiles the Metropolis-Hastings rule for a model, for every instruction set and for CUDA, and adds
 # it to the target. heatbath::compiled() in the target's own code then finds it.
-function(heatbath_add_density target type header)
+macro(heatbath_add_density target type header)
+  # A language is enabled for one folder and those below it, and never from within a function.
+  get_property(heatbath_cuda_architectures GLOBAL PROPERTY HEATBATH_CUDA_ARCHITECTURES)
+  if(heatbath_cuda_architectures)
+    heatbath_enable_cuda()
+  endif()
+  heatbath_compile_density(${target} ${type} ${header})
+endmacro()
+
+function(heatbath_compile_density target type header)
   get_filename_component(header ${header} ABSOLUTE)
   string(MAKE_C_IDENTIFIER ${target}_${type} name)
   get_property(back_ends GLOBAL PROPERTY HEATBATH_LANES)
@@ -23,6 +32,8 @@ template void heatbath::HB_LANES::step_chains<@type@>(const StepChains&, const v
 ]])
     add_library(${name}_${lanes} OBJECT ${source})
     target_include_directories(${name}_${lanes} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    set_target_properties(${name}_${lanes} PROPERTIES
+      CUDA_ARCHITECTURES "${heatbath_cuda_architectures}" POSITION_INDEPENDENT_CODE ON)
     target_link_libraries(${name}_${lanes} PRIVATE heatbath_lanes_${lanes})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}_${lanes}>)
   endforeach()

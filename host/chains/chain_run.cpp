@@ -97,7 +97,7 @@ void ChainRun::start(Backend& backend) {
   const std::vector sizes(target_.variables(), options_.proposal.size);
   field_.emplace(backend, target_, plan_.chains, seed_);
   field_->place(is_dispersed() ? pilots.field().points() : options_.start);
-  if (is_dispersed() && pilots.see_a_heavy_tail()) {
+  if (is_dispersed() && pilots.see_a_long_tail()) {
     fill_tails(backend, *field_, pilots.axis_sizes(), std::clamp(plan_.sweeps / 250, 1, 8));
   }
   field_->set_walk(adapts ? tuned : Walk::apart(move, sizes, options_.by_coordinate));

@@ -38,28 +38,41 @@ Mode find_mode(const MhOptions& options, BackendChoice choice) {
        .sweeps = plan.sweeps / 4.0,
        .bytes = 50 * ChainField::bytes(target, plan.chains)});
   Pilots pilots(backend, target, plan.chains, options.start, run.seed());
-
-  // Hot enough for a usual chain to reach the best one's height, given what each variable's own
-  // jitter explains.
-  std::vector<double> heights = pilots.field().log_densities();
-  const double hottest =
-      std::max((std::ranges::max(heights) - median_of(heights)) / variables, 1.0);
+  pilots.tune(/*by_coordinate=*/false);
+  const Pilots::Steps unheated = pilots.steps();
 
   Mode mode{target.names(), {}, -std::numeric_limits<double>::infinity()};
-  double last_gain = 0;  // The share of the schedule at which there was one that counts.
-  double reached = 0;
-  run.follow_schedule(temperatures, [&](const Clock& /*clock*/, double share) {
-    pilots.anneal(coldness_at(reached = share, hottest), kSteps);
+  std::vector<double> heights;
+  double shortfall = 0;  // Of the best chain, below the record.
+  double last_gain = 0;  // The share of the schedule at which the record last rose by much.
+  const auto is_much = [&](double gain) {
+    return gain > 1e-7 + 1e-14 * std::abs(mode.log_density);
+  };
+  const auto look = [&](double share) {
     heights = pilots.field().log_densities();
     const auto best = std::ranges::max_element(heights);
-    if (*best <= mode.log_density) return;
-    if (*best - mode.log_density > 1e-7 + 1e-14 * std::abs(*best)) last_gain = share;
+    shortfall = mode.log_density - *best;
+    if (shortfall >= 0) return;
     const std::vector<double> points = pilots.field().points();
     const auto point = points.begin() + (best - heights.begin()) * variables;
     mode.point.assign(point, point + variables);
     mode.log_density = *best;
+    if (is_much(-shortfall)) last_gain = share;
+  };
+  look(0);
+
+  // Hot enough for a usual chain to reach the best one's height, given what each variable's own
+  // jitter explains.
+  const double hottest = std::max((mode.log_density - median_of(heights)) / variables, 1.0);
+  double reached = 0;
+  run.follow_schedule(temperatures, [&](const Clock& /*clock*/, double share) {
+    // A heated density need not fall away, so chains may have strayed for good.
+    if (reached < 0.5 && share >= 0.5)
+      pilots.gather(mode.point, mode.log_density - hottest * variables, unheated);
+    pilots.anneal(coldness_at(reached = share, hottest), kSteps);
+    look(share);
   });
-  mode.converged = last_gain < reached - 0.08;
+  mode.converged = last_gain < reached - 0.08 && !is_much(shortfall);
   mode.run = run.report();
   mode.run.sweeps *= kSteps;
   return mode;

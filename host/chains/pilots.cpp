@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -28,19 +29,31 @@ Pilots::Pilots(Backend& backend, const Target& target, int count, const std::vec
   if (!start.empty()) check_start(backend, target, start);
   field_.place(start.empty() ? dispersed_starts(backend, target, count, seed) : start);
   scout();
-  // This holds 44% of the moves, which is best along one axis.
-  constexpr Gain kGentle{1.1, 0.928};
-  walk_apart(kGentle, kRoundSteps);
-  drop_hopeless();
-  walk_apart(kGentle, 2 * kRoundSteps);
+  regroup();
 }
 
 Walk Pilots::tune(bool by_coordinate) {
   const int variables = target_.variables();
   if (variables > 1) {
-    constexpr int kWindows = 8;
-    for (int window = 0; window <= kWindows; ++window)
-      walk_together(64 * variables, 1, window < kWindows);
+    // A window shows only as much of a long ridge as its steps could cross, so go on while they
+    // grow or the pilots still climb.
+    constexpr int kMostRounds = 16;
+    constexpr int kStrayRounds = 4;
+    constexpr int kWindows = 4;
+    std::array<double, 2> before{-HUGE_VAL, -HUGE_VAL};
+    for (int round = 0; round < kMostRounds; ++round) {
+      for (int window = 0; window < kWindows; ++window) walk_together(64 * variables, 1, true);
+      std::vector<double> heights = field_.log_densities();
+      double twos = 0;
+      for (int i = 0; i < variables; ++i) twos += std::logb(together_.factor[i * (variables + 1)]);
+      const std::array now{median_of(heights), twos};
+      const bool had_strays = regroup();
+      if (!(had_strays && round < kStrayRounds) && now[0] < before[0] + std::sqrt(variables) &&
+          now[1] < before[1] + std::sqrt(variables) / 2)
+        break;
+      before = now;
+    }
+    walk_together(64 * variables, 1, false);
     if (!by_coordinate) return together_;
   }
   return Walk::apart(Move::normal, axis_sizes(), variables > 1);
@@ -53,7 +66,7 @@ std::vector<double> Pilots::axis_sizes() const {
   return sizes;
 }
 
-bool Pilots::see_a_heavy_tail() const {
+bool Pilots::see_a_long_tail() const {
   const std::vector<double> heights = field_.log_densities();
   const std::vector<double> points = field_.points();
   const auto best =
@@ -61,8 +74,22 @@ bool Pilots::see_a_heavy_tail() const {
   const std::vector<double> centre(best, best + target_.variables());
   int axis = 0;
   return std::ranges::any_of(axis_sizes(), [&](double size) {
-    return falls_slowly(backend_, target_, centre, axis++, size);
+    return falls_slowly(backend_, target_, centre, axis++, size, kLongTail);
   });
+}
+
+Pilots::Steps Pilots::steps() const { return {own_sizes_.read(), together_}; }
+
+void Pilots::gather(const std::vector<double>& point, double lowest, const Steps& steps) {
+  const std::vector<double> heights = field_.log_densities();
+  std::vector<double> points = field_.points();
+  for (int pilot = 0; pilot < field_.chains(); ++pilot) {
+    if (pilot > 0 && heights[pilot] >= lowest) continue;
+    std::ranges::copy(point, points.begin() + pilot * target_.variables());
+  }
+  field_.place(points);
+  own_sizes_.write(steps.own_sizes);
+  together_ = steps.together;
 }
 
 void Pilots::anneal(double coldness, int steps) {
@@ -90,9 +117,18 @@ void Pilots::scout() {
   }
 }
 
+bool Pilots::regroup() {
+  // This holds 44% of the moves, which is best along one axis.
+  constexpr Gain kGentle{1.1, 0.928};
+  walk_apart(kGentle, kRoundSteps);
+  const bool had_strays = drop_hopeless();
+  if (had_strays) walk_apart(kGentle, 2 * kRoundSteps);
+  return had_strays;
+}
+
 /// A pilot's density times the volume of its steps is about the mass where it is. One that is far
 /// below the best is in a mode or a tail with no mass to speak of, and joins another.
-void Pilots::drop_hopeless() {
+bool Pilots::drop_hopeless() {
   const int variables = target_.variables();
   const std::vector<double> sizes = own_sizes_.read();
   std::vector<double> heights = field_.log_densities();
@@ -101,14 +137,46 @@ void Pilots::drop_hopeless() {
       heights[pilot] += std::numbers::ln2 * std::logb(sizes[rows_of(own_sizes_).index(pilot, i)]);
     }
   }
-  const double lowest = std::ranges::max(heights) - (12 + 4 * std::sqrt(variables));
+  const double hopeless = std::ranges::max(heights) - (12 + 4 * std::sqrt(variables));
+
+  // Far along a curved ridge, a chain would take longer than a run to come back. So a low pilot
+  // goes too, unless it has a peak of its own.
+  std::vector<double> reordered = heights;
+  const double low =
+      together_.factor.empty() ? hopeless : median_of(reordered) - (2 + 2 * std::sqrt(variables));
+  const std::vector<bool> on_peak =
+      std::ranges::min(heights) < low ? near_peaks() : std::vector<bool>();
+
   const std::vector<double> points = field_.points();
   std::vector<double> kept;
   for (int pilot = 0; pilot < field_.chains(); ++pilot) {
+    if (heights[pilot] < hopeless || (heights[pilot] < low && !on_peak[pilot])) continue;
     const auto point = points.begin() + pilot * variables;
-    if (heights[pilot] >= lowest) kept.insert(kept.end(), point, point + variables);
+    kept.insert(kept.end(), point, point + variables);
   }
   field_.place(kept);
+  return kept.size() < points.size();
+}
+
+/// Whether each pilot, if it only climbs, soon comes to rest not far above. They are then put back.
+std::vector<bool> Pilots::near_peaks() {
+  const std::vector<double> points = field_.points();
+  const std::vector<double> sizes = own_sizes_.read();
+  std::array<std::vector<double>, 3> heights{field_.log_densities()};
+  for (const int stage : {1, 2}) {
+    walk_apart({1.5, 0.85}, 2 * kRoundSteps, /*coldness=*/1e9);
+    heights[stage] = field_.log_densities();
+  }
+  field_.place(points);
+  own_sizes_.write(sizes);
+
+  const double usual_rise = target_.variables() / 2.0 + 3 * std::sqrt(target_.variables());
+  std::vector<bool> are_near(field_.chains());
+  for (int i = 0; i < field_.chains(); ++i) {
+    are_near[i] =
+        heights[2][i] - heights[1][i] < 1e-4 && heights[2][i] - heights[0][i] < usual_rise;
+  }
+  return are_near;
 }
 
 void Pilots::walk_apart(const Gain& gain, int steps, double coldness) {

@@ -22,9 +22,19 @@ class Pilots {
   /// So many steps of each kind on a power of the density, adapting all the while.
   void anneal(double coldness, int steps);
 
+  /// What has been learned of how to step.
+  struct Steps {
+    std::vector<double> own_sizes;
+    Walk together;
+  };
+  [[nodiscard]] Steps steps() const;
+
+  /// Goes back to those steps, and moves to `point` the first pilot and any that is below `lowest`.
+  void gather(const std::vector<double>& point, double lowest, const Steps& steps);
+
   /// The steps that suit each variable with the others held.
   [[nodiscard]] std::vector<double> axis_sizes() const;
-  [[nodiscard]] bool see_a_heavy_tail() const;
+  [[nodiscard]] bool see_a_long_tail() const;
   [[nodiscard]] const ChainField& field() const { return field_; }
 
  private:
@@ -35,7 +45,9 @@ class Pilots {
   };
 
   void scout();
-  void drop_hopeless();
+  bool regroup();
+  bool drop_hopeless();
+  std::vector<bool> near_peaks();
   void walk_apart(const Gain& gain, int steps, double coldness = 1);
   void walk_together(int steps, double coldness, bool refits);
   ChainJob adapting(const Buffer<double>& sizes, const Gain& gain, int steps, double coldness);

@@ -61,6 +61,9 @@ bool is_drifting(std::span<const double> draws, int chains, const Variable& vari
 void summarize(Backend& backend, const Target& target, int superchains, MhResult& result) {
   const std::size_t count = target.variables();
   const int chains = result.run.chains;
+  // Even independent draws leave a superchain's mean this share of their variance, give or take.
+  const double floor = 1.5 * superchains / chains / static_cast<double>(result.draws_a_chain);
+  const double most_nested = std::sqrt(kMostRhat * kMostRhat + floor);
   std::vector<double> own(count == 1 ? 0 : result.draws.size() / count);
   for (std::size_t i = 0; i < count; ++i) {
     for (std::size_t draw = 0; draw < own.size(); ++draw)
@@ -68,8 +71,9 @@ void summarize(Backend& backend, const Target& target, int superchains, MhResult
     const std::span<const double> draws = count == 1 ? result.draws : own;
     Variable variable{diagnose(draws, chains, superchains), target.names()[i], false};
     if (superchains > 0) allow_for_shared_starts(draws, chains, superchains, variable);
-    const bool agree = variable.estimate.rhat <= kMostRhat ||
-                       (variable.nested_rhat <= kMostRhat && !is_drifting(draws, chains, variable));
+    const bool agree =
+        variable.estimate.rhat <= kMostRhat ||
+        (variable.nested_rhat <= most_nested && !is_drifting(draws, chains, variable));
     variable.converged = agree && variable.sd > 0 && variable.estimate.ess >= kLeastDraws &&
                          variable.tail_ess >= kLeastDraws;
     result.variables.push_back(variable);
@@ -79,10 +83,15 @@ void summarize(Backend& backend, const Target& target, int superchains, MhResult
                          [](const Variable& variable) { return variable.quantiles[2]; });
   for (int i = 0; i < target.variables(); ++i) {
     Variable& variable = result.variables[i];
-    // With several variables a tail may lie off every axis, and then only the draws show it.
+    const auto falls_as = [&](const TailKind& kind) {
+      return falls_slowly(backend, target, medians, i,
+                          variable.quantiles[4] - variable.quantiles[0], kind);
+    };
+    // With several variables a tail may lie off every axis, and then only the draws show it. But
+    // stray chains look like a tail too.
     variable.has_heavy_tail =
-        falls_slowly(backend, target, medians, i, variable.quantiles[4] - variable.quantiles[0]) ||
-        (count > 1 && variable.has_heavy_tail);
+        falls_as(kNoVariance) ||
+        (variable.has_heavy_tail && (falls_as(kLongTail) || (count > 1 && variable.converged)));
     if (!variable.has_heavy_tail) continue;
     variable.estimate.mean = variable.estimate.error = variable.sd =
         std::numeric_limits<double>::quiet_NaN();

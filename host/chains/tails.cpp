@@ -6,16 +6,16 @@
 namespace heatbath {
 
 bool falls_slowly(Backend& backend, const Target& target, const std::vector<double>& centre,
-                  int axis, double width) {
+                  int axis, double width, const TailKind& kind) {
   std::vector<double> points;
-  for (const double distance : {1e4, 1e5, 1e6, -1e4, -1e5, -1e6}) {
+  for (const double distance : {1, 10, 100, -1, -10, -100}) {
     points.insert(points.end(), centre.begin(), centre.end());
-    points[points.size() - centre.size() + axis] += distance * width;
+    points[points.size() - centre.size() + axis] += distance * kind.nearest * width;
   }
   const std::vector<double> heights = evaluate(backend, target, points);
   const auto is_slow = [&](int nearer) {
     const double fall = heights[nearer] - heights[nearer + 1];
-    return fall > 0 && fall < 3.01 * std::numbers::ln10;
+    return fall > 0 && fall < kind.power * std::numbers::ln10;
   };
   return (is_slow(0) && is_slow(1)) || (is_slow(3) && is_slow(4));
 }

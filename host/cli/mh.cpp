@@ -67,15 +67,20 @@ Json add_variable(Report& report, const Variable& variable) {
 std::string doubt_about(const MhResult& result, const MhOptions& options) {
   std::vector<std::string> names;
   bool are_apart = false;
+  bool spans_scales = options.proposal.kind == Proposal::Kind::adapted;
   for (const Variable& variable : result.variables) {
     if (!variable.converged) names.push_back(variable.name);
+    spans_scales &= variable.quantiles[0] > 0 &&
+                    (variable.converged || variable.quantiles[4] > 1000 * variable.quantiles[0]);
     are_apart |= !variable.converged && variable.estimate.rhat > 1.2 && result.draws_a_chain > 100;
   }
   if (names.empty()) return "";
   std::string advice = "run again with more --steps";
   if (result.run.ending == Ending::time_limit) advice = "raise --time-limit, or use fewer --chains";
   if (options.proposal.kind != Proposal::Kind::adapted) advice += ", or without --proposal";
-  if (are_apart) {
+  if (spans_scales) {
+    advice += ", or with --proposal log-normal:4, since it spans many scales";
+  } else if (are_apart) {
     advice += "; if --report shows them in separate modes, give a --proposal wide enough to cross";
   }
   return fmt::format("the chains do not agree on {}; {}", fmt::join(names, ", "), advice);

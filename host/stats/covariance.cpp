@@ -7,15 +7,17 @@
 namespace heatbath {
 namespace {
 
+/// On its mean, which unlike its medians lies on any straight ridge that the draws do.
 void centre_each_chain(std::vector<double>& draws, int chains, int variables) {
   const std::size_t length = draws.size() / chains;
   for (std::size_t first = 0; first < draws.size(); first += length) {
     for (int i = 0; i < variables; ++i) {
-      std::vector<double> own;
+      const double origin = draws[first + i];
+      double sum = 0;
       for (std::size_t at = first + i; at < first + length; at += variables)
-        own.push_back(draws[at]);
-      const double centre = median_of(own);
-      for (std::size_t at = first + i; at < first + length; at += variables) draws[at] -= centre;
+        sum += draws[at] -= origin;
+      const double mean = sum * variables / static_cast<double>(length);
+      for (std::size_t at = first + i; at < first + length; at += variables) draws[at] -= mean;
     }
   }
 }

@@ -1,5 +1,6 @@
 // mh() and find_mode() against closed forms.
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -96,6 +97,45 @@ TEST(Mh, AdaptsToAnyPlaceScaleAndCorrelation) {
   EXPECT_TRUE(result.converged);
 }
 
+/// A line through (2001, 2.1), (2002, 3.9), (2003, 6.2), (2004, 7.8) and so on, with noise s.
+std::string regression_on_years() {
+  std::string squares = "0";
+  int year = 2001;
+  for (const double y : {2.1, 3.9, 6.2, 7.8, 10.1, 12.2, 13.8, 16.1}) {
+    squares += fmt::format("+({} - a - b*{})^2", y, year++);
+  }
+  return fmt::format("-9*log(s) - ({})/(2*s^2)", squares);
+}
+
+TEST(Mh, FollowsALongNarrowRidgeToItsTop) {
+  const MhOptions options = sampling(Expression{regression_on_years()}, 1024, 4000);
+  const MhResult result = mh(options);
+  EXPECT_TRUE(result.converged);
+  expect_within_errors(result.variables.at(1).estimate, 1.997619, 0.001);
+  EXPECT_NEAR(result.variables[1].sd, 0.034, 0.002);
+
+  const Mode mode = find_mode(options);
+  EXPECT_TRUE(mode.converged);
+  EXPECT_NEAR(mode.point.at(1), 1.997619, 1e-5);
+}
+
+TEST(Mh, BringsStraysBackFromACurvedRidgeButKeepsASmallMode) {
+  const MhResult banana = mh(sampling(Expression{"-100*(y - x^2)^2 - (1 - x)^2"}, 2048, 20000));
+  EXPECT_TRUE(banana.converged);
+  expect_within_errors(banana.variables.at(1).estimate, 1.5, 0.02);
+  EXPECT_FALSE(mh(sampling(Expression{"logaddexp(-x^2/2, -8 - (x - 30)^2/2) - y^2"})).converged);
+}
+
+TEST(Mh, GivesNoMeanThatALongTailWouldMakeWrong) {
+  for (const double sigma : {1.0, 1.5, 2.0, 2.5}) {
+    const std::string text = fmt::format("-log(x) - log(x)^2/{}", 2 * sigma * sigma);
+    const Variable x = mh(sampling(Expression{text}, 2048, 8000)).variables.at(0);
+    EXPECT_NEAR(x.quantiles[4] / std::exp(1.644854 * sigma), 1, 0.25) << sigma;
+    if (sigma > 1 && x.has_heavy_tail) continue;
+    EXPECT_NEAR(x.estimate.mean, std::exp(sigma * sigma / 2), 4 * x.estimate.error) << sigma;
+  }
+}
+
 TEST(Mh, SamplesTheNamedTargets) {
   const MhResult far = mh(sampling(NamedDensity{"normal:1e12,1"}));
   expect_within_errors(far.variables.at(0).estimate, 1e12, 0.01);
@@ -127,6 +167,8 @@ TEST(Mh, ReportsErrorsThatMatchTheSpreadOverSeeds) {
 TEST(Mh, VouchesForManyShortChainsButNotForSeparateModes) {
   MhOptions brief = sampling(NamedDensity{"normal"}, 200000, 1);
   brief.effort.warmup = 50;
+  EXPECT_TRUE(mh(brief).converged);
+  brief.effort.chains = 2048;
   EXPECT_TRUE(mh(brief).converged);
   for (const char* text :
        {"logaddexp(-x^2/2, -(x - 60)^2/2)", "logaddexp(-x^2, 3 - (x + 25)^2) - y^2"}) {
