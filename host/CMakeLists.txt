@@ -27,6 +27,13 @@ add_library(heatbath STATIC
   denoise/photo.cpp
   denoise/photo_survey.cpp
   denoise/thin_lines.cpp
+  graph/cliques.cpp
+  graph/colouring.cpp
+  graph/edge_lists.cpp
+  graph/factor_graph.cpp
+  graph/neighbour_graph.cpp
+  graph/scanner.cpp
+  graph/uai.cpp
   lattice/annealing.cpp
   lattice/ising.cpp
   lattice/lattice_run.cpp

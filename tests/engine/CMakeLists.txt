@@ -6,6 +6,7 @@ add_executable(engine-tests
   denoise_photo_test.cpp
   diagnostics_test.cpp
   expression_test.cpp
+  graph_test.cpp
   ising_test.cpp
   label_test.cpp
   lanes_test.cpp

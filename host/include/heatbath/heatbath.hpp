@@ -5,6 +5,7 @@
 #include "heatbath/denoise.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/estimate.hpp"
+#include "heatbath/graph.hpp"
 #include "heatbath/ising.hpp"
 #include "heatbath/mh.hpp"
 #include "heatbath/picture.hpp"
