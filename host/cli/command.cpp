@@ -40,6 +40,16 @@ std::optional<std::vector<Number>> parse_list(const std::string& text, const cha
   return numbers;
 }
 
+auto naming_the_option(const std::string& name, std::function<void(const std::string&)> store) {
+  return [name, store = std::move(store)](const std::string& text) {
+    try {
+      store(text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{} {}", name, error.what()));
+    }
+  };
+}
+
 int complain(const CLI::App& program, Status status, std::string message) {
   // A file's name may hold a line break.
   std::ranges::replace_if(
@@ -129,18 +139,24 @@ void Command::words(const std::string& name, std::vector<std::string>& target,
   });
 }
 
+void Command::indices(const std::string& name, std::vector<int>& target, const std::string& help) {
+  option(name, "N,...", help, [&target](const std::string& text) { target = parse_indices(text); });
+}
+
+void Command::two_index_lists(const std::string& name, std::vector<std::vector<int>>& target,
+                              const std::string& help) {
+  const auto store = [&target](const std::string& text) { target.push_back(parse_indices(text)); };
+  app_->add_option(name, CLI::callback_t(), help)
+      ->type_name("N,... N,...")
+      ->type_size(2)
+      ->each(naming_the_option(name, store));
+}
+
 void Command::require(const std::string& name) { app_->get_option(name)->required(); }
 
 void Command::option(const std::string& name, const std::string& value_name,
                      const std::string& help, std::function<void(const std::string&)> store) {
-  const auto store_or_name_the_option = [name, store = std::move(store)](const std::string& text) {
-    try {
-      store(text);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{} {}", name, error.what()));
-    }
-  };
-  app_->add_option_function<std::string>(name, store_or_name_the_option, help)
+  app_->add_option_function<std::string>(name, naming_the_option(name, std::move(store)), help)
       ->type_name(value_name)
       ->required(!name.starts_with('-'));
 }
@@ -148,6 +164,12 @@ void Command::option(const std::string& name, const std::string& value_name,
 std::filesystem::path Command::parse_path(const std::string& text) {
   if (text.empty()) refuse(text, "a path");
   return text;
+}
+
+std::vector<int> Command::parse_indices(const std::string& text) {
+  const auto list = parse_list<int>(text, ",");
+  if (!list || std::ranges::min(*list) < 0) refuse(text, "indices from 0 with commas between them");
+  return *list;
 }
 
 std::uint64_t Command::parse_whole(const std::string& text, std::uint64_t least,

@@ -67,6 +67,11 @@ class Command {
   /// A list with commas.
   void words(const std::string& name, std::vector<std::string>& target, const std::string& help);
 
+  /// Indices from 0 with commas between them, and two such lists after one option.
+  void indices(const std::string& name, std::vector<int>& target, const std::string& help);
+  void two_index_lists(const std::string& name, std::vector<std::vector<int>>& target,
+                       const std::string& help);
+
   /// Any other option. An InputError from `store` is put after the option's name.
   void option(const std::string& name, const std::string& value_name, const std::string& help,
               std::function<void(const std::string&)> store);
@@ -102,6 +107,7 @@ class Command {
   Command(std::shared_ptr<CLI::App> app, std::shared_ptr<Status> status);
 
   static std::filesystem::path parse_path(const std::string& text);
+  static std::vector<int> parse_indices(const std::string& text);
   static std::uint64_t parse_whole(const std::string& text, std::uint64_t least,
                                    std::uint64_t most);
   [[noreturn]] static void refuse(const std::string& text, const std::string& expected);

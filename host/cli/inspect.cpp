@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "cli/commands.hpp"
+#include "cli/report.hpp"
+#include "heatbath/error.hpp"
+#include "heatbath/graph.hpp"
+#include "heatbath/image.hpp"
+
+namespace heatbath::cli {
+namespace {
+
+constexpr std::size_t kMostMembersShown = 30;
+
+struct Arguments {
+  std::filesystem::path model;
+  std::vector<std::vector<int>> sets;
+  std::vector<int> given;
+  bool json = false;
+};
+
+FactorGraph read_model(const std::filesystem::path& path) {
+  const std::string text = read_file(path);
+  try {
+    return FactorGraph::parse(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("'{}', {}", path.string(), error.what()));
+  }
+}
+
+std::string braced(std::span<const int> set) { return fmt::format("{{{}}}", fmt::join(set, ",")); }
+
+std::string range_of(const auto& values) {
+  const auto [least, most] = std::ranges::minmax(values);
+  return least == most ? fmt::format("{}", least) : fmt::format("{} to {}", least, most);
+}
+
+/// How many sets there are, and the sets themselves if they are short, or else their sizes.
+std::string describe(const Lists<int>& sets) {
+  std::string members;
+  std::vector<std::size_t> sizes(sets.size());
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    sizes[i] = sets[i].size();
+    if (sets.values.size() <= kMostMembersShown) members.append(" ").append(braced(sets[i]));
+  }
+  return members.empty() ? fmt::format("{}, of size {}", sets.size(), range_of(sizes))
+                         : fmt::format("{}:{}", sets.size(), members);
+}
+
+Json as_json(const Lists<int>& sets) {
+  Json lists = Json::array();
+  for (std::size_t i = 0; i < sets.size(); ++i) lists.emplace_back(sets[i]);
+  return lists;
+}
+
+std::string_view kind_of(const FactorGraph& model) {
+  const auto& energy = model.quadratic();
+  if (!energy) return "tables";
+  if (energy->max_cut) return "max-cut";
+  if (!energy->domain) return "quadratic";
+  return energy->domain == QuadraticEnergy::Domain::spin ? "spin" : "binary";
+}
+
+void add_sizes(Report& report, const FactorGraph& model, const NeighbourGraph& graph) {
+  std::vector<std::size_t> degrees(model.variables());
+  for (int i = 0; i < model.variables(); ++i) degrees[i] = graph.neighbours(i).size();
+  report["kind"] = kind_of(model);
+  report["variables"] = model.variables();
+  report["cardinalities"] = model.cardinalities();
+  report["factors"] = model.scopes().size();
+  report["edges"] = graph.edges();
+  report.line("kind", kind_of(model));
+  report.line("variables", fmt::format("{}, with {} states", model.variables(),
+                                       range_of(model.cardinalities())));
+  if (model.scopes().size() > 0) report.line("factors", describe(model.scopes()));
+  report.line("edges", fmt::format("{}, {} at a variable", graph.edges(), range_of(degrees)));
+}
+
+void add_structure(Report& report, const NeighbourGraph& graph, bool json) {
+  const Lists<int> classes = graph.colour_classes();
+  report["colours"] = classes.size();
+  if (json) report["colour_classes"] = as_json(classes);
+  report.line("colours", describe(classes));
+
+  const std::optional<Lists<int>> cliques = graph.maximal_cliques();
+  if (json) report["maximal_cliques"] = cliques ? as_json(*cliques) : Json();
+  report.line("max. cliques", cliques ? describe(*cliques) : "too many to list");
+  if (json && !cliques) warn("there are too many maximal cliques to list");
+}
+
+Status run(const Arguments& arguments) {
+  const auto& [path, sets, given, json] = arguments;
+  if (sets.empty() && !given.empty()) throw InputError("--given needs --independent");
+  const FactorGraph model = read_model(path);
+  const auto start = std::chrono::steady_clock::now();
+  const NeighbourGraph graph(model);
+  const bool independent = !sets.empty() && graph.separated(sets[0], sets[1], given);
+
+  Report report;
+  add_sizes(report, model, graph);
+  add_structure(report, graph, json);
+  if (!sets.empty()) {
+    report["independent"] = independent;
+    report.line("independent", fmt::format("{}: {} path from {} to {} avoids {}",
+                                           independent ? "yes" : "no", independent ? "no" : "a",
+                                           braced(sets[0]), braced(sets[1]), braced(given)));
+  }
+  report["seconds"] =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  report.print(json);
+  return Status::done;
+}
+
+}  // namespace
+
+void add_inspect(Command& program) {
+  Command command =
+      program.subcommand("inspect", "Shows a model's sizes, colours, cliques and independences.",
+                         "heatbath inspect data/models/six.uai --independent 0 3 --given 1,4");
+  const auto arguments = std::make_shared<Arguments>();
+  command.path("MODEL", arguments->model, "A UAI, dimod COO, qbsolv or Gset file");
+  command.two_index_lists("--independent", arguments->sets,
+                          "Whether the graph separates these two sets of variables, from 0");
+  command.indices("--given", arguments->given, "The variables that are known (default: none)");
+  command.flag("--json", arguments->json, "Print one JSON object instead of the summary");
+  command.action([arguments] { return run(*arguments); });
+}
+
+}  // namespace heatbath::cli

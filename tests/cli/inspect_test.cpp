@@ -1,0 +1,39 @@
+#include "program.hpp"
+
+namespace heatbath::test {
+namespace {
+
+using InspectCommand = Scratch;
+
+const std::string kSix = "inspect '" HEATBATH_DATA "/models/six.uai' ";
+
+TEST_F(InspectCommand, GivesTheStructureOfTheWorkedExample) {
+  const Outcome outcome = run(kSix + "--json");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.json()["variables"], 6);
+  EXPECT_EQ(outcome.json()["colours"], 3);
+  EXPECT_EQ(outcome.json()["maximal_cliques"].dump(), "[[0,1],[0,5],[1,2],[1,3,4],[4,5]]");
+  EXPECT_FALSE(outcome.json().contains("independent"));
+  EXPECT_THAT(run(kSix).out, HasSubstr("5: {0,1} {0,5} {1,2} {1,3,4} {4,5}\n"));
+}
+
+TEST_F(InspectCommand, TellsWhetherSetsAreIndependent) {
+  EXPECT_EQ(run(kSix + "--json --independent 0,2 3 --given 1,4").json()["independent"], true);
+  EXPECT_EQ(run(kSix + "--json --independent 0 3 --given 1").json()["independent"], false);
+  put("apart.txt", "3 1\n1 2 1\n");
+  EXPECT_THAT(run("inspect --independent 0 2 apart.txt").out, HasSubstr("independent  yes"));
+}
+
+TEST_F(InspectCommand, RefusesWrongFilesAndSets) {
+  put("cut.uai", "MARKOV\n1\n2\n1\n1 0\n2\n0.125");
+  expect_failure(2, "inspect cut.uai", "'cut.uai', line 7: the file ends");
+  expect_failure(2, kSix + "--independent 0", "--independent");
+  expect_failure(2, kSix + "--independent 0 1 --independent 2 3", "--independent");
+  expect_failure(2, kSix + "--independent 0 x", "--independent must be indices");
+  expect_failure(2, kSix + "--independent 0 6", "there is no variable 6");
+  expect_failure(2, kSix + "--independent 0 3 --given 3", "variable 3 is in two of the sets");
+  expect_failure(2, kSix + "--given 1", "--given needs --independent");
+}
+
+}  // namespace
+}  // namespace heatbath::test
