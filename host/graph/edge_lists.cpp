@@ -31,8 +31,8 @@ std::vector<std::string_view> peek_line(Scanner scanner) {
   return words;
 }
 
-/// The remaining lines, with their indices from `first` to `last` moved to start at 0.
-std::vector<Term> read_terms(Scanner& scanner, int first, int last) {
+/// The remaining lines, with their indices from `least` to `most` moved to start at 0.
+std::vector<Term> read_terms(Scanner& scanner, int least, int most) {
   std::vector<Term> terms;
   const auto expect_more = [&scanner](bool expected) {
     if (scanner.at_end_of_line() != expected) return;
@@ -41,7 +41,7 @@ std::vector<Term> read_terms(Scanner& scanner, int first, int last) {
   while (has_line(scanner)) {
     Term& term = terms.emplace_back();
     for (int* end : {&term.u, &term.v}) {
-      *end = scanner.whole("a variable", first, last) - first;
+      *end = scanner.whole("a variable", least, most) - least;
       expect_more(true);
     }
     term.weight = scanner.number("a weight");
