@@ -30,7 +30,10 @@ add_library(heatbath STATIC
   graph/cliques.cpp
   graph/colouring.cpp
   graph/edge_lists.cpp
+  graph/elimination.cpp
+  graph/elimination_order.cpp
   graph/factor_graph.cpp
+  graph/log_table.cpp
   graph/neighbour_graph.cpp
   graph/scanner.cpp
   graph/uai.cpp

@@ -5,10 +5,7 @@
 #include <chrono>
 
 #include "cli/commands.hpp"
-#include "cli/report.hpp"
-#include "heatbath/error.hpp"
-#include "heatbath/graph.hpp"
-#include "heatbath/image.hpp"
+#include "cli/graph_files.hpp"
 
 namespace heatbath::cli {
 namespace {
@@ -21,15 +18,6 @@ struct Arguments {
   std::vector<int> given;
   bool json = false;
 };
-
-FactorGraph read_model(const std::filesystem::path& path) {
-  const std::string text = read_file(path);
-  try {
-    return FactorGraph::parse(text);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("'{}', {}", path.string(), error.what()));
-  }
-}
 
 std::string braced(std::span<const int> set) { return fmt::format("{{{}}}", fmt::join(set, ",")); }
 
@@ -48,12 +36,6 @@ std::string describe(const Lists<int>& sets) {
   }
   return members.empty() ? fmt::format("{}, of size {}", sets.size(), range_of(sizes))
                          : fmt::format("{}:{}", sets.size(), members);
-}
-
-Json as_json(const Lists<int>& sets) {
-  Json lists = Json::array();
-  for (std::size_t i = 0; i < sets.size(); ++i) lists.emplace_back(sets[i]);
-  return lists;
 }
 
 std::string_view kind_of(const FactorGraph& model) {
@@ -94,7 +76,7 @@ void add_structure(Report& report, const NeighbourGraph& graph, bool json) {
 Status run(const Arguments& arguments) {
   const auto& [path, sets, given, json] = arguments;
   if (sets.empty() && !given.empty()) throw InputError("--given needs --independent");
-  const FactorGraph model = read_model(path);
+  const FactorGraph model = parse_file(path, FactorGraph::parse);
   const auto start = std::chrono::steady_clock::now();
   const NeighbourGraph graph(model);
   const bool independent = !sets.empty() && graph.separated(sets[0], sets[1], given);

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
   heatbath::cli::add_ising(program);
   heatbath::cli::add_potts(program);
   heatbath::cli::add_mh(program);
+  heatbath::cli::add_infer(program);
   heatbath::cli::add_inspect(program);
   heatbath::cli::add_train(program);
   return program.main(argc, argv);

@@ -2,7 +2,7 @@ heatbath_find_opencv(core imgcodecs)
 find_package(TIFF REQUIRED)
 
 add_executable(cli_tests
-  decode_test.cpp denoise_test.cpp encode_test.cpp files_test.cpp inspect_test.cpp
+  decode_test.cpp denoise_test.cpp encode_test.cpp files_test.cpp graphs_test.cpp
   lattice_test.cpp mh_test.cpp npy_test.cpp
   page_test.cpp program.cpp refusals_test.cpp scratch.cpp tiff_test.cpp train_test.cpp)
 target_link_libraries(cli_tests

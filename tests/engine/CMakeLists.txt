@@ -5,6 +5,7 @@ add_executable(engine-tests
   denoise_labels_test.cpp
   denoise_photo_test.cpp
   diagnostics_test.cpp
+  elimination_test.cpp
   expression_test.cpp
   graph_test.cpp
   ising_test.cpp

@@ -6,6 +6,7 @@
 #include "heatbath/error.hpp"
 #include "heatbath/estimate.hpp"
 #include "heatbath/graph.hpp"
+#include "heatbath/infer.hpp"
 #include "heatbath/ising.hpp"
 #include "heatbath/mh.hpp"
 #include "heatbath/picture.hpp"

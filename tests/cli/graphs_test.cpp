@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "program.hpp"
 
 namespace heatbath::test {
@@ -22,6 +24,25 @@ TEST_F(InspectCommand, TellsWhetherSetsAreIndependent) {
   EXPECT_EQ(run(kSix + "--json --independent 0 3 --given 1").json()["independent"], false);
   put("apart.txt", "3 1\n1 2 1\n");
   EXPECT_THAT(run("inspect --independent 0 2 apart.txt").out, HasSubstr("independent  yes"));
+}
+
+using InferCommand = Scratch;
+
+TEST_F(InferCommand, GivesTheExactAnswersOfTheWorkedExample) {
+  const std::string six = "infer '" HEATBATH_DATA "/models/six.uai' --json ";
+  EXPECT_NEAR(run(six + "--task pr").json()["log10_z"], std::log10(17.94304), 1e-7);
+  auto json =
+      run(six + "--evidence '" HEATBATH_DATA "/models/six.uai.evid' --output six.MAR").json();
+  EXPECT_NEAR(json["log10_z"], std::log10(8.97152), 1e-7);
+  EXPECT_NEAR(json["marginals"][3][1], 0.919461, 1e-6);
+  EXPECT_THAT(read_file("six.MAR"), testing::StartsWith("MAR\n6 2 0 1 2 0.01662"));
+}
+
+TEST_F(InferCommand, FindsALargestCutAndAsksForAMissingVartype) {
+  put("triangle.txt", "3 3\n1 2 1\n2 3 2\n1 3 4\n");
+  EXPECT_EQ(run("infer triangle.txt --task map --json").json()["cut"], 6);
+  put("plain.coo", "0 1 0.5\n1 1 -0.25\n");
+  expect_failure(2, "infer plain.coo", "vartype=SPIN");
 }
 
 TEST_F(InspectCommand, RefusesWrongFilesAndSets) {

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "heatbath/infer.hpp"
+
+namespace heatbath {
+
+/// The logarithms of a potential. The last variable of the scope changes fastest.
+struct LogTable {
+  std::vector<int> scope;
+  std::vector<double> logs;
+};
+
+/// The model's tables and energy to the power beta, with every variable whose state is known put
+/// in. `known` has each variable's state, or -1.
+std::vector<LogTable> log_tables(const FactorGraph& model, std::span<const int> known, double beta);
+
+/// Counts through the states of some variables, the last fastest, and keeps each state's place in
+/// some tables. A table's variables that are not among them stay at state 0.
+class Odometer {
+ public:
+  Odometer(std::span<const int> variables, std::span<const int> cardinalities,
+           const std::vector<std::span<const int>>& scopes);
+
+  [[nodiscard]] std::size_t states() const { return states_; }
+  [[nodiscard]] std::size_t place(std::size_t table) const { return places_[table]; }
+
+  void advance() {
+    for (std::size_t wheel = wheels_.size(); wheel-- > 0;) {
+      auto& [state, count, strides] = wheels_[wheel];
+      const bool carries = ++state == count;
+      const std::ptrdiff_t steps = carries ? 1 - count : 1;
+      for (const auto& [table, stride] : strides) places_[table] += steps * stride;
+      if (!carries) return;
+      state = 0;
+    }
+  }
+
+ private:
+  struct Wheel {
+    int state;
+    int count;
+    std::vector<std::pair<std::size_t, std::ptrdiff_t>> strides;  ///< In the tables that have it.
+  };
+
+  std::vector<Wheel> wheels_;
+  std::vector<std::ptrdiff_t> places_;
+  std::size_t states_ = 1;
+};
+
+/// A state's place in a table. Variables whose state is -1 count as at 0.
+std::size_t place_in(std::span<const int> scope, std::span<const int> cardinalities,
+                     std::span<const int> states);
+
+}  // namespace heatbath

@@ -1,0 +1,106 @@
+// infer() against enumeration.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "tests/engine/fixtures.hpp"
+
+namespace heatbath::test {
+namespace {
+
+FactorGraph random_model(Dice& dice) {
+  std::vector<int> cardinalities(1 + dice.below(8));
+  for (int& states : cardinalities) states = 1 + dice.below(3);
+  FactorGraph model(cardinalities);
+  for (int factors = dice.below(12); factors > 0; --factors) {
+    std::vector<int> scope;
+    for (int tries = 1 + dice.below(4); tries > 0; --tries) {
+      const int variable = dice.below(model.variables());
+      if (std::ranges::count(scope, variable) == 0) scope.push_back(variable);
+    }
+    std::vector<double> table(model.table_size(scope), 1);
+    for (double& entry : std::span(table).subspan(1))
+      entry = dice.below(5) == 0 ? 0 : std::exp(3 * dice.normal());
+    model.add_factor(scope, table);
+  }
+  return model;
+}
+
+double weight_of(const FactorGraph& model, const InferOptions& options,
+                 const std::vector<int>& states) {
+  double weight = 1;
+  for (const auto& [variable, state] : options.evidence)
+    weight *= states[variable] == state ? 1 : 0;
+  for (std::size_t i = 0; i < model.scopes().size(); ++i) {
+    int place = 0;
+    for (const int v : model.scopes()[i]) place = place * model.cardinalities()[v] + states[v];
+    weight *= model.tables()[i][place];
+  }
+  return weight == 0 ? 0 : std::pow(weight, options.beta);
+}
+
+struct Enumeration {
+  Enumeration(const FactorGraph& model, const InferOptions& options) {
+    for (const int count : model.cardinalities()) sums.add(std::vector<double>(count));
+    std::vector<int> states(model.variables());
+    for (int carried = 0; carried < model.variables();) {
+      const double weight = weight_of(model, options, states);
+      z += weight;
+      greatest = std::max(greatest, weight);
+      for (int v = 0; v < model.variables(); ++v) sums.values[sums.starts[v] + states[v]] += weight;
+      for (carried = 0;
+           carried < model.variables() && ++states[carried] == model.cardinalities()[carried];) {
+        states[carried++] = 0;
+      }
+    }
+  }
+
+  Lists<double> sums;
+  double z = 0;
+  double greatest = 0;
+};
+
+TEST(Elimination, MatchesEnumerationOnRandomModels) {
+  Dice dice(1);
+  for (int trial = 0; trial < 1000; ++trial) {
+    const FactorGraph model = random_model(dice);
+    InferOptions options{.beta = 0.7 * dice.below(3)};
+    if (trial % 2 == 1) options.evidence = {{0, dice.below(model.cardinalities()[0])}};
+    Enumeration exact(model, options);
+    if (exact.z == 0) {
+      EXPECT_THAT([&] { infer(model, options); }, refuses("probability 0"));
+      continue;
+    }
+    for (double& sum : exact.sums.values) sum /= exact.z;
+    const Inference found = infer(model, options);
+    ASSERT_NEAR(found.log10_z, std::log10(exact.z), 1e-10) << trial;
+    ASSERT_THAT(found.marginals.values,
+                testing::Pointwise(testing::DoubleNear(1e-10), exact.sums.values));
+    options.task = Task::best;
+    ASSERT_NEAR(weight_of(model, options, infer(model, options).assignment) / exact.greatest, 1,
+                1e-10);
+  }
+}
+
+TEST(Elimination, TakesAHubAndWeightsFarBeyondADouble) {
+  constexpr int kLeaves = 20000;
+  QuadraticEnergy star{QuadraticEnergy::Domain::spin, std::vector<double>(kLeaves + 1)};
+  star.linear[0] = -0.5;
+  for (int leaf = 1; leaf <= kLeaves; ++leaf) star.edges.push_back({0, leaf, 2});
+  const Inference found = infer(FactorGraph(star));
+  EXPECT_NEAR(found.log10_z,
+              std::log10(2 * std::cosh(0.5)) + kLeaves * std::log10(2 * std::cosh(2)), 1e-6);
+  EXPECT_NEAR(2 * found.marginals[7][1] - 1, -std::tanh(0.5) * std::tanh(2), 1e-7);
+}
+
+TEST(Elimination, RefusesATightKnot) {
+  QuadraticEnergy knot{QuadraticEnergy::Domain::binary, std::vector<double>(40)};
+  for (int pair = 0; pair < 40 * 40; ++pair) {
+    if (pair / 40 < pair % 40) knot.edges.push_back({pair / 40, pair % 40, 1});
+  }
+  EXPECT_THAT([&] { infer(FactorGraph(knot)); }, refuses("too tightly knit"));
+}
+
+}  // namespace
+}  // namespace heatbath::test
