@@ -47,10 +47,10 @@ Walk Pilots::tune(bool by_coordinate) {
       double twos = 0;
       for (int i = 0; i < variables; ++i) twos += std::logb(together_.factor[i * (variables + 1)]);
       const std::array now{median_of(heights), twos};
-      const bool had_strays = regroup();
-      if (!(had_strays && round < kStrayRounds) && now[0] < before[0] + std::sqrt(variables) &&
-          now[1] < before[1] + std::sqrt(variables) / 2)
-        break;
+      const bool still_gathers = regroup() && round < kStrayRounds;
+      const bool still_grows = now[0] >= before[0] + std::sqrt(variables) ||
+                               now[1] >= before[1] + std::sqrt(variables) / 2;
+      if (!still_gathers && !still_grows) break;
       before = now;
     }
     walk_together(64 * variables, 1, false);

@@ -14,3 +14,8 @@ add_executable(heatbath_cli
   mh_files.cpp mh_plots.cpp paths.cpp potts.cpp reference.cpp train.cpp)
 set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
 target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)
+
+# The time goes in the library, so optimising these further only lengthens the build.
+foreach(target IN ITEMS heatbath_console heatbath_cli)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()

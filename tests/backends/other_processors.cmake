@@ -25,7 +25,8 @@ if(QEMU_AARCH64 AND AARCH64_CXX)
     SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/aarch64
     BINARY_DIR ${PROJECT_BINARY_DIR}/aarch64
     CMAKE_ARGS --toolchain ${PROJECT_SOURCE_DIR}/cmake/aarch64-linux-gnu.cmake
-               -DCMAKE_BUILD_TYPE=Release -DHEATBATH_WERROR=${HEATBATH_WERROR}
+               -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O1
+               -DHEATBATH_WERROR=${HEATBATH_WERROR}
                -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
                -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DBoost_DIR=${Boost_DIR}
                -Dboost_headers_DIR=${boost_headers_DIR} -Dfmt_DIR=${fmt_DIR}
