@@ -179,8 +179,8 @@ int ChainRun::steps_a_launch() const {
   return 2 * static_cast<int>(std::clamp(5e-4 * at_once / a_step, 4.0, 1e5));
 }
 
-MhResult mh(const MhOptions& options, BackendChoice choice) {
-  Run run(options.run, std::move(choice));
+MhResult mh(const MhOptions& options) {
+  Run run(options.run, backend_choice(options.run));
   ChainRun chains(options, run.seed(), options.run.time_limit || options.run.progress);
   chains.start(run.open_backend(chains.cost()));
   const double start_seconds = run.report().seconds;
@@ -189,7 +189,5 @@ MhResult mh(const MhOptions& options, BackendChoice choice) {
   result.run.seconds = run.report().seconds;
   return result;
 }
-
-MhResult mh(const MhOptions& options) { return mh(options, backend_choice(options.run)); }
 
 }  // namespace heatbath

@@ -49,10 +49,6 @@ class ChainRun final : public Rider {
   int sampled_ = 0;
 };
 
-/// mh() and find_mode(), on a back end of the caller's choice.
-MhResult mh(const MhOptions& options, BackendChoice choice);
-Mode find_mode(const MhOptions& options, BackendChoice choice);
-
 /// The effort that the options ask for. Throws InputError for a value out of range.
 Plan chain_plan(const Effort& effort, int usual_chains, int usual_steps);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include "host/chains/chain_run.hpp"
 #include "host/chains/pilots.hpp"
@@ -26,8 +25,8 @@ double coldness_at(double share, double hottest) {
 
 }  // namespace
 
-Mode find_mode(const MhOptions& options, BackendChoice choice) {
-  Run run(options.run, std::move(choice));
+Mode find_mode(const MhOptions& options) {
+  Run run(options.run, backend_choice(options.run));
   const Target target(options);
   const int variables = target.variables();
   const Plan plan = chain_plan(options.effort, 256, 100 * kSteps);
@@ -77,7 +76,5 @@ Mode find_mode(const MhOptions& options, BackendChoice choice) {
   mode.run.sweeps *= kSteps;
   return mode;
 }
-
-Mode find_mode(const MhOptions& options) { return find_mode(options, backend_choice(options.run)); }
 
 }  // namespace heatbath

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/graph_files.hpp"
+#include "cli/run_options.hpp"
 
 namespace heatbath::cli {
 namespace {
@@ -107,7 +108,7 @@ void add_inspect(Command& program) {
   command.two_index_lists("--independent", arguments->sets,
                           "Whether the graph separates these two sets of variables, from 0");
   command.indices("--given", arguments->given, "The variables that are known (default: none)");
-  command.flag("--json", arguments->json, "Print one JSON object instead of the summary");
+  add_json_flag(command, arguments->json);
   command.action([arguments] { return run(*arguments); });
 }
 

@@ -46,8 +46,7 @@ double flip_rate_of(const Picture& noisy, int labels) {
   if (rate > 0.7 * (labels - 1) / labels || windows.surrounded < 0.001 * windows.all) {
     throw InputError(
         "the picture has too few flat areas to tell noise from labels; the labels model needs "
-        "regions "
-        "in which at least about half of the pixels are right");
+        "regions in which at least about half of the pixels are right");
   }
   return rate;
 }

@@ -4,6 +4,7 @@
 #include <new>
 #include <opencv2/imgcodecs.hpp>
 
+#include "decode_file.hpp"
 #include "header.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/image.hpp"
@@ -66,13 +67,6 @@ Image decode_image(std::string_view bytes) try {
   throw InputError(fmt::format("OpenCV refuses it ({})", error.err));
 }
 
-Image read_image(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
-  try {
-    return decode_image(bytes);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot read '{}': {}", path.string(), error.what()));
-  }
-}
+Image read_image(const std::filesystem::path& path) { return io::decode_file(path, decode_image); }
 
 }  // namespace heatbath

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <limits>
 
+#include "decode_file.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/image.hpp"
 #include "heatbath/npy.hpp"
@@ -138,13 +139,6 @@ NpyArray decode_npy(std::string_view bytes) {
           header.column_major};
 }
 
-NpyArray read_npy(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path);
-  try {
-    return decode_npy(bytes);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot read '{}': {}", path.string(), error.what()));
-  }
-}
+NpyArray read_npy(const std::filesystem::path& path) { return io::decode_file(path, decode_npy); }
 
 }  // namespace heatbath

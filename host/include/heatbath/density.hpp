@@ -43,6 +43,10 @@ struct AnyProposal {
 };
 template <class Model>
 struct WithProposal : Model, AnyProposal {};  // NOLINT(misc-multiple-inheritance)
+template <class Model>
+concept LacksProposal = requires {
+  &WithProposal<Model>::propose;
+};
 
 /// A model is plain data, which is copied to the GPU, with `kVariables` and these const members.
 /// `x` is an array of lanes, which take arithmetic, comparisons, select() and the usual functions.
@@ -58,10 +62,10 @@ template <class Model>
 CompiledDensity compiled(const Model& model) {
   static_assert(std::is_trivially_copyable_v<Model>, "a model is copied to the GPU byte by byte");
   static_assert(Model::kVariables >= 1 && Model::kVariables <= kMaxVariables);
-  return {.variables = Model::kVariables, .has_proposal = !requires {&WithProposal<Model>::propose;
-}
-, .rules = &kRulesOf<Model>, .model = std::make_shared<const Model>(model)
-};  // namespace heatbath
+  return {.variables = Model::kVariables,
+          .has_proposal = !LacksProposal<Model>,
+          .rules = &kRulesOf<Model>,
+          .model = std::make_shared<const Model>(model)};
 }
 
 }  // namespace heatbath
