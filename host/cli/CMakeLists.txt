@@ -11,7 +11,7 @@ target_link_libraries(heatbath_console
 
 add_executable(heatbath_cli
   main.cpp denoise.cpp infer.cpp inspect.cpp ising.cpp lattice_options.cpp lattice_report.cpp mh.cpp
-  mh_files.cpp mh_plots.cpp paths.cpp potts.cpp reference.cpp train.cpp)
+  mh_files.cpp mh_plots.cpp paths.cpp potts.cpp reference.cpp results.cpp train.cpp)
 set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
 target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)
 

@@ -40,7 +40,7 @@ Status run(Arguments& arguments) {
   LatticeReport report("Ising lattice", options.shape, arguments.outputs);
   report.add_sampling(result, 2);
   if (const auto& path = arguments.outputs.state) {
-    report.add_file("state", *path, encode_spins(*path, result.state, options.shape));
+    report.summary().add_file("state", *path, encode_spins(*path, result.state, options.shape));
   }
   return report.finish(result.run);
 }

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "cli/estimates.hpp"
-#include "cli/progress.hpp"
 
 namespace heatbath::cli {
 namespace {
@@ -82,7 +81,7 @@ void LatticeReport::add_sampling(const LatticeResult& result, int labels) {
     summary_["scan"] = scan;
   }
   if (!unsettled.empty()) {
-    add_doubt(fmt::format(
+    summary_.add_doubt(fmt::format(
         "the chains have not settled at beta {}; run again with more --warmup and --sweeps, with "
         "--tempering over a close list of betas, or for a ferromagnet with --algorithm "
         "swendsen-wang",
@@ -120,26 +119,10 @@ void LatticeReport::add_picture(const Corner& corner, int labels, std::string_vi
                 fmt::format("{} ({} × {} sites)", caption, corner.height, corner.width));
 }
 
-void LatticeReport::add_file(const char* field, const std::filesystem::path& path,
-                             std::string bytes) {
-  files_.push_back({path, std::move(bytes)});
-  summary_[field] = path.string();
-  summary_.line(field, path.string());
-}
-
 Status LatticeReport::finish(const RunReport& run) {
-  summary_["converged"] = doubts_.empty();
   summary_.add_run(run);
-  if (outputs_.page) {
-    for (const std::string& doubt : doubts_) page_.warning(doubt);
-    page_.paragraph(text_of(run));
-    add_file("report", *outputs_.page, page_.html());
-  }
-  check_interrupts();
-  write_files(files_);
-  summary_.print(outputs_.json);
-  for (const std::string& doubt : doubts_) warn(doubt);
-  return doubts_.empty() ? Status::done : Status::not_converged;
+  if (outputs_.page) summary_.add_page(*outputs_.page, std::move(page_), run);
+  return summary_.deliver(outputs_.json);
 }
 
 /// Adds one temperature's lines to the summary, and returns its JSON.

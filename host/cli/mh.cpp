@@ -10,9 +10,9 @@
 #include "cli/mh_files.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
+#include "cli/results.hpp"
 #include "cli/run_options.hpp"
 #include "heatbath/error.hpp"
-#include "heatbath/image.hpp"
 
 namespace heatbath::cli {
 namespace {
@@ -63,8 +63,7 @@ Json add_variable(Report& report, const Variable& variable) {
   return fields;
 }
 
-/// Empty if there is no reason for any.
-std::string doubt_about(const MhResult& result, const MhOptions& options) {
+void add_doubt_about(Results& report, const MhResult& result, const MhOptions& options) {
   std::vector<std::string> names;
   bool are_apart = false;
   bool spans_scales = options.proposal.kind == Proposal::Kind::adapted;
@@ -74,7 +73,7 @@ std::string doubt_about(const MhResult& result, const MhOptions& options) {
                     (variable.converged || variable.quantiles[4] > 1000 * variable.quantiles[0]);
     are_apart |= !variable.converged && variable.estimate.rhat > 1.2 && result.draws_a_chain > 100;
   }
-  if (names.empty()) return "";
+  if (names.empty()) return;
   std::string advice = "run again with more --steps";
   if (result.run.ending == Ending::time_limit) advice = "raise --time-limit, or use fewer --chains";
   if (options.proposal.kind != Proposal::Kind::adapted) advice += ", or without --proposal";
@@ -83,19 +82,15 @@ std::string doubt_about(const MhResult& result, const MhOptions& options) {
   } else if (are_apart) {
     advice += "; if --report shows them in separate modes, give a --proposal wide enough to cross";
   }
-  return fmt::format("the chains do not agree on {}; {}", fmt::join(names, ", "), advice);
+  report.add_doubt(
+      fmt::format("the chains do not agree on {}; {}", fmt::join(names, ", "), advice));
 }
 
-Status conclude(Report& report, const RunReport& run, const std::string& doubt, bool json) {
-  report["converged"] = doubt.empty();
+void add_effort(Report& report, const RunReport& run) {
   report["chains"] = run.chains;
   report["warmup"] = run.warmup;
   report["steps"] = run.sweeps;
   report.add_run(run);
-  report.print(json);
-  if (doubt.empty()) return Status::done;
-  warn(doubt);
-  return Status::not_converged;
 }
 
 Status anneal(const Arguments& arguments) {
@@ -107,15 +102,17 @@ Status anneal(const Arguments& arguments) {
   }
   const Mode mode = with_progress("annealing", arguments.options,
                                   [](const auto& with_bar) { return find_mode(with_bar); });
-  Report report;
+  Results report;
   for (std::size_t i = 0; i < mode.names.size(); ++i) {
     report["mode"][mode.names[i]] = mode.point[i];
     report.line(mode.names[i] + " ", fmt::format("{:.12g}", mode.point[i]));
   }
   report["log_density"] = mode.log_density;
   report.line("log density", fmt::format("{:.12g}", mode.log_density));
-  const char* doubt = "the density was still rising; it may have no peak, or need more --steps";
-  return conclude(report, mode.run, mode.converged ? "" : doubt, arguments.json);
+  add_effort(report, mode.run);
+  if (!mode.converged)
+    report.add_doubt("the density was still rising; it may have no peak, or need more --steps");
+  return report.deliver(arguments.json);
 }
 
 Status run(const Arguments& arguments) {
@@ -128,7 +125,7 @@ Status run(const Arguments& arguments) {
   const MhResult result = with_progress("sampling", arguments.options,
                                         [](const auto& with_bar) { return mh(with_bar); });
 
-  Report report;
+  Results report;
   for (const Variable& variable : result.variables)
     report["variables"].push_back(add_variable(report, variable));
   report["acceptance"] = result.acceptance;
@@ -137,22 +134,13 @@ Status run(const Arguments& arguments) {
   report["thinning"] = result.thinning;
   report["steps_per_ns"] = result.steps_per_ns;
   for (const auto& [label, text] : run_lines(result)) report.line(label, text);
-
-  const std::string doubt = doubt_about(result, arguments.options);
-  std::vector<FileContents> files;
-  const auto add_file = [&](const char* field, const std::filesystem::path& path,
-                            std::string bytes) {
-    files.push_back({path, std::move(bytes)});
-    report[field] = path.string();
-    report.line(field, path.string());
-  };
-  if (arguments.output)
-    add_file("output", *arguments.output, encode_draws(*arguments.output, result));
-  if (arguments.page)
-    add_file("report", *arguments.page, page_of(arguments.title, arguments.options, result, doubt));
-  check_interrupts();
-  write_files(files);
-  return conclude(report, result.run, doubt, arguments.json);
+  add_effort(report, result.run);
+  add_doubt_about(report, result, arguments.options);
+  if (const auto& path = arguments.output)
+    report.add_file("output", *path, encode_draws(*path, result));
+  if (const auto& path = arguments.page)
+    report.add_page(*path, page_of(arguments.title, arguments.options, result), result.run);
+  return report.deliver(arguments.json);
 }
 
 }  // namespace

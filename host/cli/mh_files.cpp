@@ -78,11 +78,9 @@ std::string encode_draws(const std::filesystem::path& path, const MhResult& resu
   return text.append(rows.data(), rows.size()) += '\n';
 }
 
-std::string page_of(const std::string& title, const MhOptions& options, const MhResult& result,
-                    const std::string& doubt) {
+Page page_of(const std::string& title, const MhOptions& options, const MhResult& result) {
   Page page("Metropolis-Hastings");
   page.paragraph(title);
-  if (!doubt.empty()) page.warning(doubt);
   std::vector<std::vector<std::string>> rows{{"Variable", "Mean", "SD", "5%", "25%", "50%", "75%",
                                               "95%", "ESS", "Tail ESS", "R-hat", "Nested"}};
   for (const Variable& variable : result.variables) {
@@ -99,8 +97,7 @@ std::string page_of(const std::string& title, const MhOptions& options, const Mh
   }
   for (const auto& [label, text] : run_lines(result))
     page.paragraph(fmt::format("{}: {}", label, text));
-  page.paragraph(text_of(result.run));
-  return page.html();
+  return page;
 }
 
 }  // namespace heatbath::cli

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "cli/page.hpp"
 #include "heatbath/mh.hpp"
 
 namespace heatbath::cli {
@@ -30,7 +31,6 @@ std::vector<std::pair<std::string, std::string>> run_lines(const MhResult& resul
 /// In the format that the extension names: .npy or .csv.
 std::string encode_draws(const std::filesystem::path& path, const MhResult& result);
 
-std::string page_of(const std::string& title, const MhOptions& options, const MhResult& result,
-                    const std::string& doubt);
+Page page_of(const std::string& title, const MhOptions& options, const MhResult& result);
 
 }  // namespace heatbath::cli

@@ -37,6 +37,8 @@ class Page {
 
   void heading(std::string_view text);
   void paragraph(std::string_view text);
+
+  /// It goes under the title, whenever it is added.
   void warning(std::string_view text);
 
   /// The first row is the header.
@@ -53,6 +55,7 @@ class Page {
   void add_block(std::string_view markup);
 
   std::string title_;
+  std::string warnings_;
   std::string body_;
   std::string figures_;  ///< Those since the last block, which share a grid.
 };

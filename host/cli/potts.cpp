@@ -45,12 +45,12 @@ std::string encode_labels(const fs::path& path, const std::vector<std::uint8_t>&
 void add_marginals(LatticeReport& report, const fs::path& path, const PottsResult& result) {
   std::vector<std::int64_t> shape = result.shape;
   shape.push_back(result.states);
-  report.add_file("marginals", path, encode_npy(result.marginals, shape));
+  report.summary().add_file("marginals", path, encode_npy(result.marginals, shape));
   const std::optional<double>& error = result.marginal_error;
   report.summary()["marginal_error"] = error ? Json(*error) : Json();
   report.summary().line("  error", error ? fmt::format("{:.2g} a site", *error) : "unknown");
   if (!result.marginals_converged) {
-    report.add_doubt(
+    report.summary().add_doubt(
         "the chains disagree on the marginals; run again with more --sweeps, or with --tempering "
         "over a close list of betas");
   }
@@ -63,7 +63,7 @@ RunReport sample(const Arguments& arguments, const PottsOptions& options, Lattic
   report.add_sampling(result, result.states);
   if (arguments.marginals) add_marginals(report, *arguments.marginals, result);
   if (const auto& path = arguments.outputs.state) {
-    report.add_file("state", *path, encode_labels(*path, result.state, result.shape));
+    report.summary().add_file("state", *path, encode_labels(*path, result.state, result.shape));
   }
   return result.run;
 }
@@ -77,7 +77,7 @@ Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeRepor
                         fmt::format("{} x {} sweeps, at {:.3g} updates/ns", best.run.chains,
                                     best.run.sweeps, best.updates_per_ns));
   report.summary().line("least cost", fmt::format("{:.9g}", best.cost));
-  report.add_file("map", path, encode_labels(path, best.labels, best.shape));
+  report.summary().add_file("map", path, encode_labels(path, best.labels, best.shape));
   report.add_picture(best.corner, best.states,
                      fmt::format("The best labelling found, of cost {:.9g}", best.cost));
   return best;

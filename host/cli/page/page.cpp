@@ -50,7 +50,7 @@ void Page::heading(std::string_view text) { add_block(fmt::format("<h2>{}</h2>\n
 void Page::paragraph(std::string_view text) { add_block(fmt::format("<p>{}</p>\n", escape(text))); }
 
 void Page::warning(std::string_view text) {
-  add_block(fmt::format("<p class=\"warning\"><strong>Warning:</strong> {}</p>\n", escape(text)));
+  warnings_ += fmt::format("<p class=\"warning\"><strong>Warning:</strong> {}</p>\n", escape(text));
 }
 
 void Page::table(const std::vector<std::vector<std::string>>& rows) {
@@ -69,7 +69,7 @@ void Page::picture(std::string_view png_bytes, std::string_view caption) {
 void Page::plot(const Plot& plot) { figures_ += plot_figure(plot); }
 
 std::string Page::html() const {
-  return fmt::format(kDocument, title_, kStyleSheet, body_, grid(figures_));
+  return fmt::format(kDocument, title_, kStyleSheet, warnings_ + body_, grid(figures_));
 }
 
 void Page::add_block(std::string_view markup) {

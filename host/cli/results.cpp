@@ -1,0 +1,30 @@
+#include "cli/results.hpp"
+
+#include "cli/estimates.hpp"
+#include "cli/progress.hpp"
+
+namespace heatbath::cli {
+
+void Results::add_file(const char* field, const std::filesystem::path& path, std::string bytes) {
+  files_.push_back({path, std::move(bytes)});
+  (*this)[field] = path.string();
+  line(field, path.string());
+}
+
+void Results::add_page(const std::filesystem::path& path, Page page, const RunReport& run) {
+  for (const std::string& doubt : doubts_) page.warning(doubt);
+  page.paragraph(text_of(run));
+  add_file("report", path, page.html());
+}
+
+Status Results::deliver(bool json) {
+  (*this)["converged"] = doubts_.empty();
+  defer_interrupts();
+  check_interrupts();
+  write_files(files_);
+  print(json);
+  for (const std::string& doubt : doubts_) warn(doubt);
+  return doubts_.empty() ? Status::done : Status::not_converged;
+}
+
+}  // namespace heatbath::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "cli/page.hpp"
+#include "cli/report.hpp"
+#include "heatbath/image.hpp"
+
+namespace heatbath::cli {
+
+/// A command's report with its files and its doubts. Nothing reaches the user before deliver().
+class Results : public Report {
+ public:
+  /// The report gives the path under the name `field`.
+  void add_file(const char* field, const std::filesystem::path& path, std::string bytes);
+
+  /// The file of --report. The doubts so far head the page, and the run is at its foot.
+  void add_page(const std::filesystem::path& path, Page page, const RunReport& run);
+
+  /// A reason to distrust the results, which makes the exit status 3.
+  void add_doubt(std::string message) { doubts_.push_back(std::move(message)); }
+
+  /// Adds `converged`, writes all of the files or none, and prints the report and the doubts.
+  [[nodiscard]] Status deliver(bool json);
+
+ private:
+  std::vector<FileContents> files_;
+  std::vector<std::string> doubts_;
+};
+
+}  // namespace heatbath::cli
