@@ -3,7 +3,8 @@ find_package(CLI11 REQUIRED)
 # What every command shares, and the benchmarks with them.
 add_library(heatbath_console STATIC
   command.cpp progress.cpp report.cpp run_options.cpp
-  page/axis.cpp page/curve.cpp page/markup.cpp page/page.cpp page/picture.cpp page/plot.cpp)
+  page/axis.cpp page/curve.cpp page/drawing.cpp page/layout.cpp page/markup.cpp page/page.cpp
+  page/picture.cpp page/plot.cpp)
 target_include_directories(heatbath_console PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(heatbath_console
   PUBLIC heatbath::heatbath fmt::fmt-header-only nlohmann_json::nlohmann_json

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
+
+#include "heatbath/graph.hpp"
 
 namespace heatbath::cli {
 
@@ -29,6 +33,25 @@ struct Plot {
   std::vector<Curve> curves;
 };
 
+/// How a variable looks in a drawing.
+struct Node {
+  enum class Shape { circle, square, diamond, hexagon };
+
+  /// A class from 0, each with a hue of its own; or a share, from blue at 0 over white to orange.
+  std::variant<int, double> colour = 0.5;
+  Shape shape = Shape::circle;
+  std::string note;  ///< Shown under the pointer, or in the legend beside the node.
+};
+
+struct Drawing {
+  static constexpr int kMostVariables = 200;
+  static constexpr std::size_t kMostEdges = 800;
+
+  std::string title;
+  std::function<Node(int variable)> node;
+  std::vector<Node> legend;
+};
+
 /// One HTML file that needs no script and no network. Any bytes given as text are shown as text.
 /// Consecutive plots and pictures sit side by side, as far as the window allows.
 class Page {
@@ -48,6 +71,9 @@ class Page {
 
   /// Throws Error if the lengths of a curve's vectors do not match.
   void plot(const Plot& plot);
+
+  /// A graph beyond a Drawing's limits gets a sentence instead.
+  void graph(const NeighbourGraph& graph, const Drawing& drawing);
 
   [[nodiscard]] std::string html() const;
 

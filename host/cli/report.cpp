@@ -7,7 +7,7 @@
 namespace heatbath::cli {
 
 void Report::line(std::string_view label, std::string_view text) {
-  summary_ += fmt::format("{:<13}{}\n", label, text);
+  lines_.push_back({std::string(label), std::string(text)});
 }
 
 void Report::add_run(const RunReport& run) {
@@ -22,11 +22,18 @@ void Report::add_run(const RunReport& run) {
   line("time", fmt::format("{:.2f} s{}", run.seconds, cut_short ? ", cut short by the limit" : ""));
 }
 
+std::vector<std::vector<std::string>> Report::table(std::string_view heading) const {
+  std::vector<std::vector<std::string>> rows{{"", std::string(heading)}};
+  rows.insert(rows.end(), lines_.begin(), lines_.end());
+  return rows;
+}
+
 void Report::print(bool json) const {
   if (json) {
     print_json(fields_);
   } else {
-    std::fputs(summary_.c_str(), stdout);
+    for (const auto& line : lines_)
+      std::fputs(fmt::format("{:<13}{}\n", line[0], line[1]).c_str(), stdout);
   }
 }
 

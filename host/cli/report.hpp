@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "heatbath/run.hpp"
 
@@ -20,12 +21,15 @@ class Report {
   /// Adds the seed, the device, the time, and whether the run was cut short.
   void add_run(const RunReport& run);
 
+  /// The summary so far as a page's table, under this heading for its second column.
+  [[nodiscard]] std::vector<std::vector<std::string>> table(std::string_view heading) const;
+
   /// Prints one of the two forms on standard output.
   void print(bool json) const;
 
  private:
   Json fields_ = Json::object();
-  std::string summary_;
+  std::vector<std::vector<std::string>> lines_;
 };
 
 /// One line on standard output. Bytes of a string that are not UTF-8 become U+FFFD.

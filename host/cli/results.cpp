@@ -17,12 +17,16 @@ void Results::add_page(const std::filesystem::path& path, Page page, const RunRe
   add_file("report", path, page.html());
 }
 
-Status Results::deliver(bool json) {
-  (*this)["converged"] = doubts_.empty();
+void Results::write_and_print(bool json) const {
   defer_interrupts();
   check_interrupts();
   write_files(files_);
   print(json);
+}
+
+Status Results::deliver(bool json) {
+  (*this)["converged"] = doubts_.empty();
+  write_and_print(json);
   for (const std::string& doubt : doubts_) warn(doubt);
   return doubts_.empty() ? Status::done : Status::not_converged;
 }

@@ -11,7 +11,7 @@
 
 namespace heatbath::cli {
 
-/// A command's report with its files and its doubts. Nothing reaches the user before deliver().
+/// A command's report with its files and its doubts.
 class Results : public Report {
  public:
   /// The report gives the path under the name `field`.
@@ -23,7 +23,10 @@ class Results : public Report {
   /// A reason to distrust the results, which makes the exit status 3.
   void add_doubt(std::string message) { doubts_.push_back(std::move(message)); }
 
-  /// Adds `converged`, writes all of the files or none, and prints the report and the doubts.
+  /// Writes all of the files or none, and then prints the report.
+  void write_and_print(bool json) const;
+
+  /// The same with `converged` in the report, and the doubts on standard error.
   [[nodiscard]] Status deliver(bool json);
 
  private:

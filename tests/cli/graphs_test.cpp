@@ -26,6 +26,18 @@ TEST_F(InspectCommand, TellsWhetherSetsAreIndependent) {
   EXPECT_THAT(run("inspect --independent 0 2 apart.txt").out, HasSubstr("independent  yes"));
 }
 
+TEST_F(InspectCommand, DrawsASmallGraphWithTheSetsMarked) {
+  const auto json = run(kSix + "--independent 0 3 --given 1,4 --report six.html --json").json();
+  EXPECT_EQ(json["device"], "cpu");
+  EXPECT_TRUE(json.at("seed").is_null());
+  EXPECT_THAT(read_file("six.html"), testing::AllOf(HasSubstr("<svg class=\"graph\""),
+                                                    HasSubstr("second set"), HasSubstr("1, 3, 4")));
+  put("large.txt", "201 1\n1 2 1\n");
+  ASSERT_EQ(run("inspect large.txt --report large.html").status, 0);
+  EXPECT_THAT(read_file("large.html"), HasSubstr("The graph is not drawn"));
+  expect_failure(2, kSix + "--report six.png", "--report must end in .html");
+}
+
 using InferCommand = Scratch;
 
 TEST_F(InferCommand, GivesTheExactAnswersOfTheWorkedExample) {

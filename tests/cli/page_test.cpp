@@ -3,10 +3,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
 #include "cli/page/axis.hpp"
+#include "cli/page/layout.hpp"
 #include "cli/page/markup.hpp"
 #include "heatbath/error.hpp"
 
@@ -49,6 +51,36 @@ TEST(Page, KeepsAllTextAsText) {
   page.plot({text, text, text, {{.name = text}, {.name = text}}});
   EXPECT_THAT(page.html(), AllOf(Not(HasSubstr("<i>")), Not(HasSubstr("\xFF"))));
   EXPECT_EQ(count(page.html(), "&#60;i&#62;&#34;&#39;&#38;{}\uFFFD"), 15);
+}
+
+/// Two variables are joined if `joins(u, v)`, for u < v.
+NeighbourGraph graph_where(int variables, const auto& joins) {
+  QuadraticEnergy energy{.linear = std::vector<double>(variables)};
+  for (int v = 0; v < variables; ++v) {
+    for (int u = 0; u < v; ++u) {
+      if (joins(u, v)) energy.edges.push_back({u, v, 1});
+    }
+  }
+  return NeighbourGraph(FactorGraph(energy));
+}
+
+TEST(Layout, UnfoldsAGridAndLaysItOnItsLongSide) {
+  const Layout layout(
+      graph_where(24, [](int u, int v) { return v == u + 4 || (v == u + 1 && v % 4 > 0); }));
+  EXPECT_NEAR(layout.size.x, 6, 1);
+  EXPECT_NEAR(layout.size.y, 3.7, 0.7);
+}
+
+TEST(Layout, KeepsTheVariablesOfAnyGraphApart) {
+  for (const int hubs : {0, 1, 30}) {
+    const Layout layout(graph_where(30, [hubs](int u, int /*v*/) { return u < hubs; }));
+    for (const Point& a : layout.points) {
+      const auto is_near = [&a](const Point& b) {
+        return std::hypot(a.x - b.x, a.y - b.y) < 0.95 * Layout::kLeastGap;
+      };
+      EXPECT_EQ(std::ranges::count_if(layout.points, is_near), 1) << hubs;
+    }
+  }
 }
 
 TEST(Page, ReplacesOnlyWhatIsNotUtf8) {

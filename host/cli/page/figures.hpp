@@ -11,4 +11,6 @@ std::string picture_figure(std::string_view png_bytes, std::string_view caption)
 
 std::string plot_figure(const Plot& plot);
 
+std::string graph_figure(const NeighbourGraph& graph, const Drawing& drawing);
+
 }  // namespace heatbath::cli

@@ -68,6 +68,15 @@ void Page::picture(std::string_view png_bytes, std::string_view caption) {
 
 void Page::plot(const Plot& plot) { figures_ += plot_figure(plot); }
 
+void Page::graph(const NeighbourGraph& graph, const Drawing& drawing) {
+  if (graph.variables() <= Drawing::kMostVariables && graph.edges() <= Drawing::kMostEdges) {
+    figures_ += graph_figure(graph, drawing);
+  } else {
+    paragraph(fmt::format("The graph is not drawn, since it has over {} variables or {} edges.",
+                          Drawing::kMostVariables, Drawing::kMostEdges));
+  }
+}
+
 std::string Page::html() const {
   return fmt::format(kDocument, title_, kStyleSheet, warnings_ + body_, grid(figures_));
 }

@@ -75,6 +75,13 @@ path {
 .bars { stroke-width: 1.25; }
 .dots { stroke-width: 6; }
 .area { fill: currentColor; fill-opacity: .25; stroke-dasharray: var(--dashes); }
+
+.graph { display: block; max-width: 100%; max-height: 44rem; margin: 1rem auto; font-size: 14px; }
+.graph text { fill: #1c2128; cursor: default; }
+.edges { stroke: var(--muted); stroke-opacity: .7; stroke-width: 1.25; }
+.node { stroke: var(--muted); }
+.marked { stroke: var(--ink); stroke-width: 2.5; }
+.legend .marked { stroke-width: 1.5; }
 )css";
 
 }  // namespace heatbath::cli
