@@ -26,6 +26,7 @@ add_library(heatbath STATIC
   denoise/labels.cpp
   denoise/photo.cpp
   denoise/photo_survey.cpp
+  denoise/picture_kinds.cpp
   denoise/thin_lines.cpp
   graph/cliques.cpp
   graph/colouring.cpp

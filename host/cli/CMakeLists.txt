@@ -11,7 +11,9 @@ target_link_libraries(heatbath_console
   PRIVATE CLI11::CLI11)
 
 add_executable(heatbath_cli
-  main.cpp denoise.cpp infer.cpp inspect.cpp ising.cpp lattice_options.cpp lattice_report.cpp mh.cpp
+  main.cpp denoise.cpp denoise_file.cpp denoise_findings.cpp denoise_folder.cpp denoise_page.cpp
+  noise_plots.cpp
+  infer.cpp inspect.cpp ising.cpp lattice_options.cpp lattice_report.cpp mh.cpp
   mh_files.cpp mh_plots.cpp paths.cpp potts.cpp reference.cpp results.cpp train.cpp)
 set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
 target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "heatbath/error.hpp"
-#include "heatbath/image.hpp"
 #include "heatbath/potts.hpp"
 
 namespace heatbath::cli {
@@ -17,6 +16,10 @@ namespace {
 std::string shape_of(const Picture& picture) {
   return fmt::format("{} x {} {}", picture.width, picture.height,
                      picture.channels == 1 ? "grey" : "colour");
+}
+
+std::string length_of(std::span<const Image> pages) {
+  return pages.size() == 1 ? "one picture" : fmt::format("{} pages", pages.size());
 }
 
 /// The share of pixels that are off by over half of the least gap between two of the reference's
@@ -51,34 +54,35 @@ double share_wrong(const Picture& picture, const Picture& clean) {
 
 }  // namespace
 
-Picture read_reference(const std::filesystem::path& path, const Picture& noisy) {
-  Picture clean = read_image(path).picture;
-  if (shape_of(clean) != shape_of(noisy)) {
-    throw InputError(fmt::format("the reference '{}' is {}, but the input is {}", path.string(),
-                                 shape_of(clean), shape_of(noisy)));
+std::vector<Image> read_reference(const std::filesystem::path& path, std::span<const Image> noisy) {
+  std::vector<Image> clean = read_pages(path);
+  const auto require_same = [&](const std::string& its, const std::string& inputs) {
+    if (its == inputs) return;
+    throw InputError(
+        fmt::format("the reference '{}' is {}, but the input is {}", path.string(), its, inputs));
+  };
+  require_same(length_of(clean), length_of(noisy));
+  for (std::size_t page = 0; page < clean.size(); ++page) {
+    require_same(shape_of(clean[page].picture), shape_of(noisy[page].picture));
   }
   return clean;
 }
 
-void add_scores(Report& report, const Picture& clean, const Picture& noisy, const Denoised& result,
-                std::string_view output_bytes) {
-  const Picture before = conform(noisy, clean);
-  // Going by way of the mean undoes exactly the scaling that the file's format needed.
-  const Picture after = conform(conform(decode_image(output_bytes).picture, result.mean), clean);
+Score score_of(const Picture& picture, const Picture& clean, bool of_labels) {
+  const Picture conformed = conform(picture, clean);
+  return {psnr(conformed, clean),
+          of_labels ? std::optional(share_wrong(conformed, clean)) : std::nullopt};
+}
 
-  const double psnr_before = psnr(before, clean);
-  const double psnr_after = psnr(after, clean);
-  report["input_psnr"] = psnr_before;
-  report["psnr"] = psnr_after;
-  report.line("PSNR", fmt::format("{:.2f} dB, from {:.2f} dB", psnr_after, psnr_before));
-  if (result.model == DenoiseModel::photo) return;
-
-  const double wrong_before = share_wrong(before, clean);
-  const double wrong_after = share_wrong(after, clean);
-  report["input_wrong_share"] = wrong_before;
-  report["wrong_share"] = wrong_after;
-  report.line("wrong", fmt::format("{:.3f}% of pixels, from {:.3f}%", 100 * wrong_after,
-                                   100 * wrong_before));
+void add_scores(Report& report, const Score& before, const Score& after) {
+  report["input_psnr"] = before.psnr;
+  report["psnr"] = after.psnr;
+  report.line("PSNR", fmt::format("{:.2f} dB, from {:.2f} dB", after.psnr, before.psnr));
+  if (!after.wrong_share) return;
+  report["input_wrong_share"] = *before.wrong_share;
+  report["wrong_share"] = *after.wrong_share;
+  report.line("wrong", fmt::format("{:.3f}% of pixels, from {:.3f}%", 100 * *after.wrong_share,
+                                   100 * *before.wrong_share));
 }
 
 }  // namespace heatbath::cli

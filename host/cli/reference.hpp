@@ -1,17 +1,26 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "cli/report.hpp"
-#include "heatbath/denoise.hpp"
+#include "heatbath/image.hpp"
 
 namespace heatbath::cli {
 
-/// Throws InputError unless the file is a picture of the same shape as `noisy`.
-Picture read_reference(const std::filesystem::path& path, const Picture& noisy);
+/// Throws InputError unless the file's pages have the shapes of those of `noisy`.
+std::vector<Image> read_reference(const std::filesystem::path& path, std::span<const Image> noisy);
 
-/// Reports how near the input and the output file's bytes are to the clean picture.
-void add_scores(Report& report, const Picture& clean, const Picture& noisy, const Denoised& result,
-                std::string_view output_bytes);
+/// How near a picture is to the clean one.
+struct Score {
+  double psnr;
+  std::optional<double> wrong_share;  ///< Of labels.
+};
+
+Score score_of(const Picture& picture, const Picture& clean, bool of_labels);
+
+void add_scores(Report& report, const Score& before, const Score& after);
 
 }  // namespace heatbath::cli

@@ -10,6 +10,13 @@ void Report::line(std::string_view label, std::string_view text) {
   lines_.push_back({std::string(label), std::string(text)});
 }
 
+void Report::append_fields(const Report& other) { fields_.update(other.fields_); }
+
+void Report::append(const Report& other) {
+  append_fields(other);
+  lines_.insert(lines_.end(), other.lines_.begin(), other.lines_.end());
+}
+
 void Report::add_run(const RunReport& run) {
   const bool cut_short = run.ending != Ending::finished;
   fields_["cut_short"] = cut_short;

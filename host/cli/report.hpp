@@ -18,6 +18,12 @@ class Report {
 
   void line(std::string_view label, std::string_view text);
 
+  [[nodiscard]] const Json& fields() const { return fields_; }
+
+  /// Adds another report's fields, and for append() its lines too.
+  void append_fields(const Report& other);
+  void append(const Report& other);
+
   /// Adds the seed, the device, the time, and whether the run was cut short.
   void add_run(const RunReport& run);
 

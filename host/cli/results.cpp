@@ -17,11 +17,16 @@ void Results::add_page(const std::filesystem::path& path, Page page, const RunRe
   add_file("report", path, page.html());
 }
 
-void Results::write_and_print(bool json) const {
+void Results::write() const {
   defer_interrupts();
   check_interrupts();
   write_files(files_);
+}
+
+void Results::write_and_print(bool json) const {
+  write();
   print(json);
+  for (const std::string& note : notes_) warn(note);
 }
 
 Status Results::deliver(bool json) {

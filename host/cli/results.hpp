@@ -23,6 +23,15 @@ class Results : public Report {
   /// A reason to distrust the results, which makes the exit status 3.
   void add_doubt(std::string message) { doubts_.push_back(std::move(message)); }
 
+  /// The field `notes`: what the user should know of the files, though it is no cause for doubt.
+  void add_notes(const std::vector<std::string>& notes) { (*this)["notes"] = notes_ = notes; }
+
+  [[nodiscard]] const std::vector<std::string>& doubts() const { return doubts_; }
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
+  /// Writes all of the files or none, and prints nothing.
+  void write() const;
+
   /// Writes all of the files or none, and then prints the report.
   void write_and_print(bool json) const;
 
@@ -32,6 +41,7 @@ class Results : public Report {
  private:
   std::vector<FileContents> files_;
   std::vector<std::string> doubts_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace heatbath::cli

@@ -4,6 +4,7 @@
 
 #include "heatbath/error.hpp"
 #include "host/denoise/models.hpp"
+#include "host/denoise/picture_kinds.hpp"
 #include "host/model/picture.hpp"
 #include "host/sampler/checks.hpp"
 
@@ -19,8 +20,27 @@ DenoiseModel model_for(const Picture& noisy, const DenoiseOptions& options) {
         "sigma and a prior belong to the photo model, not to the binary or labels one");
   }
   if (options.model != DenoiseModel::automatic) return options.model;
-  return !has_photo_options && has_at_most_two_colours(noisy) ? DenoiseModel::binary
-                                                              : DenoiseModel::photo;
+  if (has_photo_options) return DenoiseModel::photo;
+  if (has_at_most_two_colours(noisy)) return DenoiseModel::binary;
+  return is_noisy_label_map(noisy) ? DenoiseModel::labels : DenoiseModel::photo;
+}
+
+Denoised denoise_as_stored(const Picture& noisy, const DenoiseOptions& options, Run& run) {
+  const DenoiseModel model = model_for(noisy, options);
+  auto* method = denoise_photo;
+  if (model == DenoiseModel::binary) method = denoise_binary;
+  if (model == DenoiseModel::labels) method = denoise_labels;
+  Denoised result = method(noisy, options, run);
+  result.model = model;
+  return result;
+}
+
+/// Three equal channels are one observation, not three.
+Denoised denoise_as_grey(const Picture& noisy, const DenoiseOptions& options, Run& run) {
+  Denoised result = denoise_as_stored(first_channel(noisy), options, run);
+  repeat_as_colour(result.mean);
+  if (result.model == DenoiseModel::photo) repeat_as_colour(result.uncertainty);
+  return result;
 }
 
 }  // namespace
@@ -29,12 +49,8 @@ Denoised denoise(const Picture& noisy, const DenoiseOptions& options, BackendCho
   Run run(options.run, std::move(choice));
   check_picture(noisy);
   if (options.sigma) require_positive("sigma", *options.sigma);
-  const DenoiseModel model = model_for(noisy, options);
-  auto* method = denoise_photo;
-  if (model == DenoiseModel::binary) method = denoise_binary;
-  if (model == DenoiseModel::labels) method = denoise_labels;
-  Denoised result = method(noisy, options, run);
-  result.model = model;
+  Denoised result =
+      (is_grey_in_colour(noisy) ? denoise_as_grey : denoise_as_stored)(noisy, options, run);
   result.run = run.report();
   return result;
 }

@@ -12,13 +12,18 @@ endfunction()
 
 heatbath_find_opencv(core imgcodecs imgproc)
 find_package(JPEG REQUIRED)
-find_package(TIFF REQUIRED COMPONENTS CXX)
+find_package(PNG REQUIRED)
+find_package(TIFF REQUIRED)
+find_library(WebP_LIBRARY webp REQUIRED)
+find_library(WebPMux_LIBRARY webpmux REQUIRED)
 
 add_library(heatbath_image STATIC
-  decode.cpp encode.cpp files.cpp header.cpp jpeg.cpp matrix.cpp npy_decode.cpp npy_encode.cpp
-  npy_header.cpp tiff.cpp)
+  decode.cpp encode.cpp exif.cpp files.cpp fit.cpp fit_metadata.cpp jpeg.cpp matrix.cpp
+  npy_decode.cpp npy_encode.cpp npy_header.cpp npy_pages.cpp npy_types.cpp opencv_codecs.cpp
+  png_decode.cpp png_encode.cpp raster.cpp repack.cpp tiff_decode.cpp tiff_encode.cpp tiff_file.cpp
+  tiff_tags.cpp webp.cpp)
 add_library(heatbath::image ALIAS heatbath_image)
 target_link_libraries(heatbath_image
   PUBLIC heatbath::heatbath
-  PRIVATE OpenCV::imgcodecs OpenCV::imgproc OpenCV::core JPEG::JPEG TIFF::CXX TIFF::TIFF
-          fmt::fmt-header-only)
+  PRIVATE OpenCV::imgcodecs OpenCV::imgproc OpenCV::core JPEG::JPEG PNG::PNG TIFF::TIFF
+          ${WebPMux_LIBRARY} ${WebP_LIBRARY} fmt::fmt-header-only)

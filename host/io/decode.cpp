@@ -1,72 +1,80 @@
 #include <fmt/format.h>
 
-#include <limits>
+#include <algorithm>
 #include <new>
-#include <opencv2/imgcodecs.hpp>
 
-#include "decode_file.hpp"
-#include "header.hpp"
+#include "codecs.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/image.hpp"
-#include "matrix.hpp"
-#include "muted_stderr.hpp"
-#include "tiff.hpp"
+#include "npy_types.hpp"
 
 namespace heatbath {
-namespace io {
 namespace {
 
 using namespace std::string_view_literals;
 
-cv::Mat decode_with_opencv(std::string_view bytes, const Header& header) {
-  if (bytes.size() > std::numeric_limits<int>::max()) {
-    throw InputError("only a TIFF may be larger than 2 GiB");
-  }
-  const cv::Mat decoded =
-      cv::imdecode({reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())},
-                   cv::IMREAD_UNCHANGED);
-  if (decoded.empty()) throw_damaged();
+std::vector<Image> one_page(io::Raster raster) {
+  std::vector<Image> pages;
+  pages.push_back(io::to_image(std::move(raster)));
+  return pages;
+}
 
-  Planes planes = split(swap_red_and_blue(decoded));
-  if (header.opaque && has_alpha(decoded)) planes.pop_back();
-  if (header.grey && planes.size() >= 3) planes.erase(planes.begin() + 1, planes.begin() + 3);
-  if (header.clear_key && planes.size() == 1) {
-    const cv::Mat visible = planes[0] != *header.clear_key;
-    visible.convertTo(planes.emplace_back(), decoded.depth(), full_scale(decoded) / 255);
-  }
-  cv::Mat matrix = merge(planes);
-  if (header.white) matrix *= full_scale(matrix) / *header.white;
-  return upright(matrix, header.orientation);
+/// Whether a float's 24 bits cannot tell whole numbers apart, or leave doubles under 4096 levels.
+bool needs_more_digits(const Image& page) {
+  const std::string& type = page.storage.number_type;
+  if (type.empty() || npy_type(type).fits_a_float) return false;
+  const auto [least, greatest] = finite_range(page.picture.values);
+  const float size = std::max(-least, greatest);
+  return type.starts_with('f') ? greatest - least < size * 0x1p-12F : size >= 0x1p24F;
 }
 
 /// Goes by the first bytes, since extensions are often wrong.
-cv::Mat decode(std::string_view bytes) {
+std::vector<Image> decode(std::string_view bytes) try {
   const auto starts = [bytes](auto... signatures) {
     return (bytes.starts_with(signatures) || ...);
   };
   if (bytes.empty()) throw InputError("the file is empty");
-  if (starts("\x89PNG")) return decode_with_opencv(bytes, png_header(bytes));
-  if (starts("\xff\xd8")) return decode_with_opencv(bytes, jpeg_header(bytes));
-  if (starts("RIFF")) return decode_with_opencv(bytes, webp_header(bytes));
-  if (starts("BM")) return decode_with_opencv(bytes, bmp_header(bytes));
-  if (starts("P1", "P2", "P3", "P4", "P5", "P6")) {
-    return decode_with_opencv(bytes, pnm_header(bytes));
-  }
-  if (starts("II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return decode_tiff(bytes);
-  throw InputError("it is not a PNG, JPEG, TIFF, WebP, BMP or PNM picture");
-}
-
-}  // namespace
-}  // namespace io
-
-Image decode_image(std::string_view bytes) try {
-  const io::MutedStderr muted;
-  return io::to_image(io::decode(bytes));
+  if (starts("\x89PNG")) return one_page(io::decode_png(bytes));
+  if (starts("\xff\xd8")) return one_page(io::decode_jpeg(bytes));
+  if (starts("RIFF")) return one_page(io::decode_webp(bytes));
+  if (starts("BM")) return one_page(io::decode_bmp(bytes));
+  if (starts("P1", "P2", "P3", "P4", "P5", "P6")) return one_page(io::decode_pnm(bytes));
+  if (starts("II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return io::decode_tiff(bytes);
+  if (starts("\x93NUMPY")) return io::decode_npy_pages(bytes);
+  throw InputError("it is not a PNG, JPEG, TIFF, WebP, BMP, PNM or NumPy file");
 } catch (const cv::Exception& error) {
   if (error.code == cv::Error::StsNoMem) throw std::bad_alloc();
   throw InputError(fmt::format("OpenCV refuses it ({})", error.err));
 }
 
-Image read_image(const std::filesystem::path& path) { return io::decode_file(path, decode_image); }
+}  // namespace
+
+std::vector<Image> decode_pages(std::string_view bytes) {
+  std::vector<Image> pages = decode(bytes);
+  for (Image& page : pages) {
+    if (needs_more_digits(page)) {
+      page.notes.emplace_back(
+          "values were rounded to 7 digits; subtract their offset to keep more");
+    }
+    if (page.storage.alpha_is_data) {
+      page.notes.emplace_back("the last channel was treated like alpha, and left as it is");
+    }
+  }
+  return pages;
+}
+
+Image decode_image(std::string_view bytes) {
+  std::vector<Image> pages = decode_pages(bytes);
+  if (pages.size() > 1) {
+    throw InputError(fmt::format("it has {} pages, where one picture is needed", pages.size()));
+  }
+  return std::move(pages[0]);
+}
+
+std::vector<Image> read_pages(const std::filesystem::path& path) {
+  return decode_file(path, decode_pages);
+}
+
+Image read_image(const std::filesystem::path& path) { return decode_file(path, decode_image); }
 
 }  // namespace heatbath

@@ -1,81 +1,177 @@
-// OpenCV reports success on a cut-off JPEG and fills the rest with grey, so libjpeg is asked first.
-
 // clang-format off
 #include <cstdio>  // jpeglib.h needs FILE and size_t declared before it.
 #include <jpeglib.h>
 #include <jerror.h>
 // clang-format on
 
-#include <csetjmp>
-#include <memory>
+#include <cstdlib>
 
-#include "header.hpp"
+#include "bytes.hpp"
+#include "codecs.hpp"
+#include "exif.hpp"
+#include "heatbath/error.hpp"
+#include "long_jump.hpp"
+#include "matrix.hpp"
 
 namespace heatbath::io {
 namespace {
 
-constexpr int kExifMarker = JPEG_APP0 + 1;
+constexpr int kQuality = 95;
+constexpr int kExifOrXmp = JPEG_APP0 + 1;
+constexpr int kProfile = JPEG_APP0 + 2;
+constexpr int kIptc = JPEG_APP0 + 13;
+constexpr std::string_view kXmpPrefix{"http://ns.adobe.com/xap/1.0/\0", 29};
 
-[[noreturn]] void give_up(j_common_ptr decoder) {
-  // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): an exception cannot pass through libjpeg
-  std::longjmp(*static_cast<std::jmp_buf*>(decoder->client_data), 1);
-}
-
-void give_up_if_pixels_are_lost(j_common_ptr decoder, int /*level*/) {
-  switch (decoder->err->msg_code) {
-    case JWRN_JPEG_EOF:
-    case JWRN_HIT_MARKER:
-    case JWRN_HUFF_BAD_CODE:
-    case JWRN_MUST_RESYNC:
-      give_up(decoder);
-    default:
-      break;
+/// libjpeg only warns of a cut-off file, and fills the rest with grey.
+void fail_if_pixels_are_lost(j_common_ptr codec, int /*level*/) {
+  for (const int loss : {JWRN_JPEG_EOF, JWRN_HIT_MARKER, JWRN_HUFF_BAD_CODE, JWRN_MUST_RESYNC}) {
+    if (codec->err->msg_code == loss) jump_to(codec->client_data);
   }
 }
 
-int orientation_of(const jpeg_decompress_struct& decoder) {
+/// libjpeg's state for one file, and a buffer that it allocates. It prints nothing.
+template <class Codec>
+struct Session {
+  Session() {
+    codec.client_data = &on_failure;
+    codec.err = jpeg_std_error(&errors);
+    errors.error_exit = [](j_common_ptr failed) { jump_to(failed->client_data); };
+    errors.emit_message = fail_if_pixels_are_lost;
+  }
+
+  ~Session() {
+    jpeg_destroy(reinterpret_cast<j_common_ptr>(&codec));
+    std::free(buffer);
+  }
+
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  std::jmp_buf on_failure{};
+  jpeg_error_mgr errors{};
+  Codec codec{};
+  JOCTET* buffer = nullptr;
+};
+
+void read_metadata(Session<jpeg_decompress_struct>& session, Raster& raster) {
+  jpeg_decompress_struct& decoder = session.codec;
+  Metadata& metadata = raster.metadata;
   for (const auto* marker = decoder.marker_list; marker != nullptr; marker = marker->next) {
-    const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-    if (data.starts_with("Exif")) return exif_orientation(data);
+    std::string_view data = chars(marker->data, marker->data_length);
+    if (marker->marker == kIptc || marker->marker == JPEG_COM) {
+      metadata.jpeg_segments.emplace_back(marker->marker, data);
+    } else if (data.starts_with(kExifPrefix) && metadata.exif.empty()) {
+      adopt_exif(data, raster);
+    } else if (take_prefix(data, kXmpPrefix)) {
+      metadata.xmp = data;
+    }
   }
-  return 1;
+  if (unsigned size = 0; jpeg_read_icc_profile(&decoder, &session.buffer, &size) != 0) {
+    metadata.colour_profile = chars(session.buffer, size);
+  }
+  const bool stated = decoder.density_unit != 0 || decoder.X_density != decoder.Y_density;
+  if (stated && decoder.density_unit <= 2) {
+    metadata.resolution = {1.0 * decoder.X_density, 1.0 * decoder.Y_density,
+                           static_cast<Resolution::Unit>(decoder.density_unit)};
+  }
 }
 
-/// Decodes at an eighth of the size, which reads every byte for little work.
-void skim(jpeg_decompress_struct& decoder) {
-  decoder.scale_denom = 8 * decoder.scale_num;
-  jpeg_start_decompress(&decoder);
-  JSAMPARRAY row = decoder.mem->alloc_sarray(reinterpret_cast<j_common_ptr>(&decoder), JPOOL_IMAGE,
-                                             decoder.output_width * decoder.output_components, 1);
-  while (decoder.output_scanline < decoder.output_height) jpeg_read_scanlines(&decoder, row, 1);
-  jpeg_finish_decompress(&decoder);
+/// A JPEG stores inks inverted, so each colour is its ink times the black.
+void convert_inks(Raster& raster) {
+  Planes planes = split(raster.samples);
+  for (int ink = 0; ink < 3; ++ink) cv::multiply(planes[ink], planes[3], planes[ink], 1.0 / 255);
+  planes.pop_back();
+  raster.samples = merge(planes);
+  raster.notes.emplace_back(kInksConverted);
+}
+
+void set_layout(jpeg_compress_struct& encoder, const Raster& raster) {
+  encoder.image_width = raster.samples.cols;
+  encoder.image_height = raster.samples.rows;
+  encoder.input_components = raster.samples.channels();
+  encoder.in_color_space = raster.samples.channels() == 1 ? JCS_GRAYSCALE : JCS_RGB;
+  jpeg_set_defaults(&encoder);
+  jpeg_set_quality(&encoder, kQuality, TRUE);
+  encoder.comp_info[0].h_samp_factor = encoder.comp_info[0].v_samp_factor = 1;  // Full chroma.
+
+  Resolution resolution = raster.metadata.resolution.value_or(Resolution{});
+  if (resolution.unit == Resolution::Unit::centimetre) {  // Most are whole only to the inch.
+    resolution = {2.54 * resolution.across, 2.54 * resolution.down, Resolution::Unit::inch};
+  }
+  const auto [least, most] = std::minmax(resolution.across, resolution.down);
+  if (least < 1 || most > 65535) return;
+  encoder.density_unit = static_cast<UINT8>(resolution.unit);
+  encoder.X_density = cvRound(resolution.across);
+  encoder.Y_density = cvRound(resolution.down);
+}
+
+auto segments_of(const Metadata& metadata) {
+  decltype(Metadata::jpeg_segments) segments;
+  const auto add = [&](std::string_view prefix, const std::string& block) {
+    if (!block.empty()) segments.emplace_back(kExifOrXmp, std::string(prefix) + block);
+  };
+  add(kExifPrefix, metadata.exif);
+  add(kXmpPrefix, metadata.xmp);
+  segments.insert(segments.end(), metadata.jpeg_segments.begin(), metadata.jpeg_segments.end());
+  return segments;
 }
 
 }  // namespace
 
-Header jpeg_header(std::string_view bytes) {
-  std::jmp_buf on_failure;
-  jpeg_error_mgr errors{};
-  jpeg_decompress_struct decoder{};
-  decoder.client_data = &on_failure;
-  decoder.err = jpeg_std_error(&errors);
-  errors.error_exit = give_up;
-  errors.emit_message = give_up_if_pixels_are_lost;
-  const std::unique_ptr<jpeg_decompress_struct, decltype(&jpeg_destroy_decompress)> owner(
-      &decoder, jpeg_destroy_decompress);
+Raster decode_jpeg(std::string_view bytes) {
+  Session<jpeg_decompress_struct> session;
+  jpeg_decompress_struct& decoder = session.codec;
+  Raster raster;
+  const bool whole = completes(session.on_failure, [&] {
+    jpeg_create_decompress(&decoder);
+    jpeg_mem_src(&decoder, unsigned_bytes(bytes), bytes.size());
+    for (const int marker : {kExifOrXmp, kProfile, kIptc, JPEG_COM}) {
+      jpeg_save_markers(&decoder, marker, 0xffff);
+    }
+    jpeg_read_header(&decoder, TRUE);
+    check_size(decoder.image_width, decoder.image_height);
+    read_metadata(session, raster);
+    jpeg_start_decompress(&decoder);
+    raster.samples.create(static_cast<int>(decoder.output_height),
+                          static_cast<int>(decoder.output_width),
+                          CV_8UC(decoder.output_components));
+    for (int y = 0; y < raster.samples.rows; ++y) {
+      JSAMPROW row = raster.samples.ptr(y);
+      jpeg_read_scanlines(&decoder, &row, 1);
+    }
+    jpeg_finish_decompress(&decoder);
+  });
+  if (!whole) throw_damaged();
+  if (decoder.out_color_space == JCS_CMYK) convert_inks(raster);
+  return raster;
+}
 
-  // Nothing made after this line may need a destructor: the jump back would skip it.
-  if (setjmp(on_failure) != 0) throw_damaged();  // NOLINT(modernize-avoid-setjmp-longjmp)
-  jpeg_create_decompress(&decoder);
-  jpeg_mem_src(&decoder, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-  jpeg_save_markers(&decoder, kExifMarker, 0xffff);
-  jpeg_read_header(&decoder, TRUE);
-  check_size(decoder.image_width, decoder.image_height);
-
-  Header header;
-  header.orientation = orientation_of(decoder);
-  skim(decoder);
-  return header;
+std::string encode_jpeg(const Raster& raster) {
+  Session<jpeg_compress_struct> session;
+  jpeg_compress_struct& encoder = session.codec;
+  const auto segments = segments_of(raster.metadata);
+  const std::string& profile = raster.metadata.colour_profile;
+  unsigned long size = 0;
+  const bool written = completes(session.on_failure, [&] {
+    jpeg_create_compress(&encoder);
+    jpeg_mem_dest(&encoder, &session.buffer, &size);
+    set_layout(encoder, raster);
+    jpeg_start_compress(&encoder, TRUE);
+    for (const auto& [marker, data] : segments) {
+      jpeg_write_marker(&encoder, marker, unsigned_bytes(data), data.size());
+    }
+    if (!profile.empty()) jpeg_write_icc_profile(&encoder, unsigned_bytes(profile), profile.size());
+    for (int y = 0; y < raster.samples.rows; ++y) {
+      JSAMPROW row = raster.samples.row(y).data;
+      jpeg_write_scanlines(&encoder, &row, 1);
+    }
+    jpeg_finish_compress(&encoder);
+  });
+  if (!written) {
+    session.buffer = nullptr;  // libjpeg may have freed it for a larger one.
+    throw Error("libjpeg could not encode the picture");
+  }
+  return std::string(chars(session.buffer, size));
 }
 
 }  // namespace heatbath::io

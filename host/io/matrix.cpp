@@ -5,20 +5,6 @@
 
 namespace heatbath {
 namespace io {
-namespace {
-
-std::vector<float> to_floats(const cv::Mat& matrix) {
-  std::vector<float> values(matrix.total() * matrix.channels());
-  matrix.convertTo(cv::Mat(matrix.size(), CV_32FC(matrix.channels()), values.data()), CV_32F);
-  return values;
-}
-
-Depth depth_of(const cv::Mat& matrix) {
-  if (matrix.depth() == CV_8U) return Depth::uint8;
-  return matrix.depth() == CV_16U ? Depth::uint16 : Depth::float32;
-}
-
-}  // namespace
 
 Planes split(const cv::Mat& matrix) {
   Planes planes;
@@ -27,26 +13,19 @@ Planes split(const cv::Mat& matrix) {
 }
 
 cv::Mat merge(const Planes& planes) {
+  if (planes.size() == 1) return planes[0];
   cv::Mat matrix;
   cv::merge(planes, matrix);
   return matrix;
 }
 
-cv::Mat swap_red_and_blue(const cv::Mat& matrix) {
-  if (matrix.channels() < 3) return matrix;
-  Planes planes = split(matrix);
-  std::swap(planes[0], planes[2]);
-  return merge(planes);
-}
-
-cv::Mat upright(cv::Mat matrix, int orientation) {
-  if (orientation < 2 || orientation > 8) return matrix;
-  // 5 to 8 are 1 to 4 after a transposition: as stored, mirrored, both, upside down.
-  if (orientation > 4) matrix = matrix.t();
-  const int flips = (orientation - 1) % 4;
-  if (flips == 1 || flips == 2) cv::flip(matrix, matrix, 1);
-  if (flips == 2 || flips == 3) cv::flip(matrix, matrix, 0);
-  return matrix;
+std::vector<cv::Range> bands_of(cv::Size size) {
+  const int rows = std::max((1 << 16) / size.width, 1);
+  std::vector<cv::Range> bands;
+  for (int top = 0; top < size.height; top += rows) {
+    bands.emplace_back(top, std::min(top + rows, size.height));
+  }
+  return bands;
 }
 
 double full_scale(const cv::Mat& matrix) {
@@ -54,20 +33,24 @@ double full_scale(const cv::Mat& matrix) {
   return matrix.depth() == CV_16U ? 65535 : 1;
 }
 
-double white_of(const Picture& picture) {
-  if (picture.depth == Depth::uint8) return 255;
-  if (picture.depth == Depth::uint16) return 65535;
+double white_of(const std::vector<float>& values, Depth depth) {
+  if (depth == Depth::uint8) return 255;
+  if (depth == Depth::uint16) return 65535;
   // Noise and highlights overshoot white, but seldom by as much again.
   for (const double white : {1.0, 255.0, 65535.0}) {
     const auto far_above =
-        std::ranges::count_if(picture.values, [white](float value) { return value > 2 * white; });
-    if (far_above <= std::ssize(picture.values) / 100) return white;
+        std::ranges::count_if(values, [white](float value) { return value > 2 * white; });
+    if (far_above <= std::ssize(values) / 100) return white;
   }
-  return std::ranges::max(picture.values);
+  return finite_range(values).second;
 }
 
 cv::Mat view(const Picture& picture) {
   return cv::Mat(picture.values).reshape(picture.channels, picture.height);
+}
+
+cv::Mat alpha_view(const Image& image) {
+  return cv::Mat(image.alpha).reshape(1, image.picture.height);
 }
 
 cv::Mat with_channels(const cv::Mat& matrix, int channels) {
@@ -77,29 +60,51 @@ cv::Mat with_channels(const cv::Mat& matrix, int channels) {
   return converted;
 }
 
-Image to_image(const cv::Mat& matrix) {
-  Image image;
-  Planes planes = split(matrix);
-  if (has_alpha(matrix)) {
-    image.alpha = to_floats(planes.back());
-    planes.pop_back();
-  }
-  image.picture = {.width = matrix.cols,
-                   .height = matrix.rows,
-                   .channels = static_cast<int>(planes.size()),
-                   .depth = depth_of(matrix),
-                   .values = to_floats(merge(planes))};
-  return image;
+}  // namespace io
+
+namespace {
+
+Picture blank(cv::Size size, const Picture& like) {
+  return {size.width, size.height, like.channels, like.depth,
+          std::vector<float>(static_cast<std::size_t>(size.area()) * like.channels)};
 }
 
-}  // namespace io
+}  // namespace
+
+std::pair<float, float> finite_range(const std::vector<float>& values) {
+  float least = std::numeric_limits<float>::max();
+  float greatest = -least;
+  for (const float value : values) {
+    if (!std::isfinite(value)) continue;
+    least = std::min(least, value);
+    greatest = std::max(greatest, value);
+  }
+  return least <= greatest ? std::pair{least, greatest} : std::pair{0.0F, 0.0F};
+}
 
 Picture conform(const Picture& picture, const Picture& like) {
   const double scale = picture.depth == like.depth ? 1 : io::white_of(like) / io::white_of(picture);
-  Picture conformed =
-      io::to_image(io::with_channels(io::view(picture), like.channels) * scale).picture;
-  conformed.depth = like.depth;
+  Picture conformed = blank({picture.width, picture.height}, like);
+  io::with_channels(io::view(picture), like.channels).convertTo(io::view(conformed), CV_32F, scale);
   return conformed;
+}
+
+Picture shrink(const Picture& picture, int longest_side) {
+  const double scale = std::min(1.0, 1.0 * longest_side / std::max(picture.width, picture.height));
+  const cv::Size size(std::max(cvRound(scale * picture.width), 1),
+                      std::max(cvRound(scale * picture.height), 1));
+  Picture small = blank(size, picture);
+  cv::resize(io::view(picture), io::view(small), size, 0, 0, cv::INTER_AREA);
+  return small;
+}
+
+Picture middle_of(const Picture& picture, int longest_side) {
+  const cv::Size size(std::min(picture.width, longest_side),
+                      std::min(picture.height, longest_side));
+  const cv::Point corner((picture.width - size.width) / 2, (picture.height - size.height) / 2);
+  Picture middle = blank(size, picture);
+  io::view(picture)(cv::Rect(corner, size)).copyTo(io::view(middle));
+  return middle;
 }
 
 }  // namespace heatbath

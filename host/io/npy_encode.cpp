@@ -38,10 +38,4 @@ template std::string encode_npy(std::span<const std::int32_t>, std::span<const s
 template std::string encode_npy(std::span<const float>, std::span<const std::int64_t>);
 template std::string encode_npy(std::span<const double>, std::span<const std::int64_t>);
 
-std::string encode_npy(const Picture& picture) {
-  std::vector<std::int64_t> shape = {picture.height, picture.width};
-  if (picture.channels > 1) shape.push_back(picture.channels);
-  return encode_npy(picture.values, shape);
-}
-
 }  // namespace heatbath

@@ -1,12 +1,15 @@
 heatbath_find_opencv(core imgcodecs)
 find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_executable(cli_tests
-  decode_test.cpp denoise_test.cpp encode_test.cpp files_test.cpp graphs_test.cpp
+  decode_test.cpp denoise_files_test.cpp denoise_test.cpp
+  metadata_test.cpp storage_test.cpp
+  encode_test.cpp files_test.cpp graphs_test.cpp
   lattice_test.cpp mh_test.cpp npy_test.cpp
   page_test.cpp program.cpp refusals_test.cpp scratch.cpp tiff_test.cpp train_test.cpp)
 target_link_libraries(cli_tests
-  PRIVATE heatbath::image heatbath_console OpenCV::imgcodecs OpenCV::core TIFF::TIFF
+  PRIVATE heatbath::image heatbath_console OpenCV::imgcodecs OpenCV::core TIFF::TIFF ZLIB::ZLIB
           nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_definitions(cli_tests PRIVATE
   HEATBATH_PROGRAM="$<TARGET_FILE:heatbath_cli>" HEATBATH_DATA="${PROJECT_SOURCE_DIR}/data")

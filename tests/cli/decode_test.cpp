@@ -1,24 +1,10 @@
 #include <opencv2/imgcodecs.hpp>
 
+#include "file_parts.hpp"
 #include "scratch.hpp"
 
 namespace heatbath::test {
 namespace {
-
-std::string big_endian(std::uint32_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16),
-          static_cast<char>(value >> 8), static_cast<char>(value)};
-}
-
-/// Puts a chunk after the header. Its checksum is wrong, which libpng grumbles about and forgives.
-std::string with_chunk(std::string png, const std::string& type, const std::string& data) {
-  constexpr std::size_t kEndOfHeader = 33;
-  return png.insert(kEndOfHeader, big_endian(data.size()) + type + data + "\0\0\0\0"s);
-}
-
-std::string exif(char orientation) {
-  return "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s + orientation + "\0\0\0\0\0\0"s;
-}
 
 std::string encoded(const std::string& name, const Picture& picture) {
   return encode_image(name, {picture, {}}).bytes;
@@ -53,7 +39,9 @@ TEST(Decode, RefusesTooManyPixelsFromTheHeaderAlone) {
   const std::string reversed(side.rbegin(), side.rend());
   std::string jpeg = encoded("a.jpg", small);
   for (const std::string& bytes : {
-           encoded("a.png", small).replace(18, 2, side).replace(22, 2, side),
+           encoded("a.png", small)
+               .replace(8, 25,
+                        chunk("IHDR", big_endian(20000) + big_endian(20000) + "\x08\0\0\0\0"s)),
            encoded("a.bmp", small).replace(18, 2, reversed).replace(22, 2, reversed),
            jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, side + side),
            "P5\n# a comment\n20000 20000\n255\n"s,

@@ -98,7 +98,7 @@ TEST_F(Denoise, UncertaintyIsTheSameInEachFormat) {
   const float white = run(command + "u.png --json").json()["uncertainty_white"];
   const Picture floats = picture_in("u.tif");
   ASSERT_EQ(floats.depth, Depth::float32);
-  EXPECT_EQ(read_file("u.NPY"), encode_npy(floats));
+  EXPECT_EQ(read_file("u.NPY"), encode_npy(floats.values, std::array<std::int64_t, 2>{40, 48}));
   EXPECT_EQ(white, std::ranges::max(floats.values));
 
   Picture shown = picture_in("u.png");
@@ -137,7 +137,7 @@ TEST_F(Denoise, ATerminalShowsABarAndAnInterruptWritesNothing) {
   const Outcome outcome = process.wait();
   close(terminal);
 
-  EXPECT_THAT(shown, HasSubstr("denoising ["));
+  EXPECT_THAT(shown, HasSubstr("denoising in.png ["));
   EXPECT_EQ(outcome.status, 130);
   EXPECT_EQ(outcome.out, "");
   EXPECT_THAT(listing(), ElementsAre("clean.png", "in.png"));

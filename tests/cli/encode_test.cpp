@@ -1,6 +1,5 @@
 #include <cstring>
 
-#include "heatbath/npy.hpp"
 #include "scratch.hpp"
 
 namespace heatbath::test {
@@ -43,14 +42,13 @@ TEST(Encode, LosslessFormatsKeepEveryValueInAnyLetterCase) {
 }
 
 TEST(Encode, AlphaIsCarriedAndLeavesTheColoursAlone) {
-  for (const Depth depth : {Depth::uint8, Depth::uint16})
-    expect_round_trip("a.png", 3, depth, true);
-  for (const Depth depth : {Depth::uint8, Depth::uint16, Depth::float32}) {
-    for (const int channels : {1, 3}) expect_round_trip("a.TIF", channels, depth, true);
+  for (const int channels : {1, 3}) {
+    for (const Depth depth : {Depth::uint8, Depth::uint16}) {
+      for (const char* name : {"a.png", "a.TIF"}) expect_round_trip(name, channels, depth, true);
+    }
+    expect_round_trip("a.tif", channels, Depth::float32, true);
   }
-  const Image back = decode_image(encode_image("a.png", {row_of(Depth::uint8, {9}), {4}}).bytes);
-  EXPECT_THAT(back.picture.values, ElementsAre(9, 9, 9));
-  EXPECT_THAT(back.alpha, ElementsAre(4));
+  expect_round_trip("a.npy", 3, Depth::uint16, true);
 }
 
 TEST(Encode, FloatTiffIsExact) {
@@ -76,7 +74,8 @@ TEST(Encode, ScalesADepthThatTheFormatCannotHoldAndSaysSo) {
 }
 
 TEST(Encode, SaysWhenAlphaOrColourIsLeftOut) {
-  expect_conversion("a.bmp", {row_of(Depth::uint8, {7}), {100}}, {7}, "no alpha");
+  expect_conversion("a.bmp", {row_of(Depth::uint8, {5, 5, 5}), {255, 51, 0}}, {5, 205, 255},
+                    "laid on white");
   expect_conversion("a.pgm", {{1, 1, 3, Depth::uint8, {255, 0, 0}}, {}}, {76}, "no colour");
 }
 
@@ -95,7 +94,8 @@ TEST(Encode, RefusesWhatItCannotWrite) {
 }
 
 TEST(Encode, NpyHasNumPysLayout) {
-  const std::string bytes = encode_npy({2, 1, 3, Depth::float32, {1, 2, 3, 4, 5, 6.5F}});
+  const std::string bytes =
+      encode_image("a.npy", {{2, 1, 3, Depth::float32, {1, 2, 3, 4, 5, 6.5F}}}).bytes;
   std::string header =
       "\x93NUMPY\x01\x00\x76\x00{'descr': '<f4', 'fortran_order': False, 'shape': (1, 2, 3), }"s;
   header.resize(127, ' ');
@@ -104,7 +104,8 @@ TEST(Encode, NpyHasNumPysLayout) {
   std::vector<float> values(6);
   std::memcpy(values.data(), &bytes[128], 6 * sizeof(float));
   EXPECT_THAT(values, ElementsAre(1, 2, 3, 4, 5, 6.5F));
-  EXPECT_THAT(encode_npy(row_of(Depth::float32, {1, 2})), HasSubstr("'shape': (1, 2), }"));
+  EXPECT_THAT(encode_image("a.npy", {row_of(Depth::float32, {1, 2})}).bytes,
+              HasSubstr("'shape': (1, 2), }"));
 }
 
 TEST(Conform, TakesTheChannelsAndUnitsOfTheOther) {

@@ -24,7 +24,7 @@ TEST_F(Refusal, AnInputThatIsNoPicture) {
   expect_failure(2, "denoise 'two\nlines.png' out.png", "No such file");
   expect_failure(2, "denoise empty.png out.png", "'empty.png': the file is empty");
   expect_failure(2, "denoise text.png out.png", "not a PNG");
-  expect_failure(2, "denoise folder out.png", "directory");
+  expect_failure(2, "denoise folder out.png", "it has no pictures");
 }
 
 TEST_F(Refusal, ACutOffInput) {

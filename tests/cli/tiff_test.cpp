@@ -42,10 +42,16 @@ std::function<void(TIFF*)> with_tag(std::uint32_t tag, auto... values) {
   return [=](TIFF* tiff) { TIFFSetField(tiff, tag, values...); };
 }
 
-TEST_F(Tiff, SeveralPagesAreRefusedEvenWhenTheSecondIsCutOff) {
-  EXPECT_THAT([] { write_and_read({{}, {}}); }, refuses("several pages"));
+TEST_F(Tiff, EveryPageIsReadUnlessOneIsCutOff) {
+  EXPECT_THAT([] { write_and_read({{}, {.blocks = {"\x03\x04"}}}); }, refuses("2 pages"));
+  EXPECT_THAT(read_pages("a.tif").at(1).picture.values, ElementsAre(3, 4));
   fs::resize_file("a.tif", fs::file_size("a.tif") - 40);
-  EXPECT_THAT([] { read_image("a.tif"); }, refuses("cut off"));
+  EXPECT_THAT([] { read_pages("a.tif"); }, refuses("cut off"));
+}
+
+TEST_F(Tiff, PagesThatAreNotListedAreNotLostInSilence) {
+  const Page stack{.more_tags = with_tag(TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.5\nimages=9\n")};
+  EXPECT_THAT([&] { write_and_read({stack}); }, refuses("only its first page"));
 }
 
 TEST_F(Tiff, AThumbnailIsNeitherAPageNorThePicture) {

@@ -1,42 +1,60 @@
 #pragma once
 
-// Picture files: the target heatbath::image. docs/cli.md lists the formats.
+// Picture files: the target heatbath::image. docs/pictures.md lists the formats.
 
 #include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "heatbath/error.hpp"
+#include "heatbath/metadata.hpp"
 #include "heatbath/picture.hpp"
 
 namespace heatbath {
 
-/// What a picture file holds.
+/// What a picture file, or one page of it, holds. To write a result as its input was written,
+/// replace `picture` and keep the rest.
 struct Image {
   Picture picture;
   std::vector<float> alpha;  ///< One value a pixel in the picture's units; empty if there is none.
+  Metadata metadata;
+  Storage storage;
+  std::vector<std::string> notes;  ///< A line for each thing that reading converted or left out.
 };
 
-/// Decodes a PNG, JPEG, TIFF, WebP, BMP or PNM file, turned the way a viewer shows it. Throws
-/// InputError unless the bytes are one whole picture.
+/// Decodes a PNG, JPEG, TIFF, WebP, BMP, PNM or NumPy file, turned the way a viewer shows it.
+/// Throws InputError unless the bytes are whole. Only a TIFF or an array has more than one page.
 ///
-/// The codecs print their complaints and cannot be told not to, so the process's standard error is
-/// muted while one runs, here and in encode_image.
+/// OpenCV prints its complaints and cannot be told not to, so the process's standard error is muted
+/// while it reads or writes WebP, BMP or PNM.
+std::vector<Image> decode_pages(std::string_view bytes);
+
+/// The same, but throws InputError for several pages.
 Image decode_image(std::string_view bytes);
 
-/// Reads and decodes a file. An InputError names it.
+// These read and decode a file. An InputError names it.
+std::vector<Image> read_pages(const std::filesystem::path& path);
 Image read_image(const std::filesystem::path& path);
 
 struct EncodedImage {
   std::string bytes;
-  std::vector<std::string> notes;  ///< A line for each conversion that the format needed.
+  std::vector<std::string> notes;  ///< The pages' own, and one for each conversion for the format.
 };
 
-/// Throws InputError unless the extension of `path` names a format that can take this picture.
+/// Whether the extension of `path` names a format that can be written.
+bool has_image_extension(const std::filesystem::path& path);
+
+/// Throws InputError unless the extension of `path` names a format that can show this picture.
 void check_image_format(const std::filesystem::path& path, const Picture& picture);
 
-/// Encodes in the format that the extension of `path` names, without touching the file.
+/// Throws InputError unless it names one with room for so many pages of these shapes.
+void check_pages_fit(const std::filesystem::path& path, std::span<const Image> pages);
+
+// These encode in the format that the extension of `path` names, without touching the file.
+EncodedImage encode_pages(const std::filesystem::path& path, std::span<const Image> pages);
 EncodedImage encode_image(const std::filesystem::path& path, const Image& image);
 
 /// Encodes and writes one file, and returns the notes.
@@ -45,11 +63,30 @@ std::vector<std::string> write_image(const std::filesystem::path& path, const Im
 /// `picture` with the channels and in the units of `like`, not rounded, so the two can be compared.
 Picture conform(const Picture& picture, const Picture& like);
 
+/// Averaged down, if need be, until no side is longer than this.
+Picture shrink(const Picture& picture, int longest_side);
+
+/// Cut down about its centre, if need be, until no side is longer than this.
+Picture middle_of(const Picture& picture, int longest_side);
+
+/// The least and the greatest of the finite values; 0 and 0 if there are none.
+std::pair<float, float> finite_range(const std::vector<float>& values);
+
 /// The extension of `path` in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
 /// The bytes of a file. Throws InputError if it cannot be read.
 std::string read_file(const std::filesystem::path& path);
+
+/// What `decode` makes of a file's bytes. Its InputError gains the file's name.
+auto decode_file(const std::filesystem::path& path, const auto& decode) {
+  const std::string bytes = read_file(path);
+  try {
+    return decode(bytes);
+  } catch (const InputError& error) {
+    throw InputError("cannot read '" + path.string() + "': " + error.what());
+  }
+}
 
 /// Whether two paths lead to one file, which need not exist yet.
 bool same_file(const std::filesystem::path& first, const std::filesystem::path& second);

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "heatbath/array.hpp"
-#include "heatbath/picture.hpp"
 
 namespace heatbath {
 
@@ -47,8 +46,5 @@ template <NpyElement T>
 std::string encode_npy(const std::vector<T>& values, std::span<const std::int64_t> shape) {
   return encode_npy(std::span(values), shape);
 }
-
-/// A NumPy file of float32, shaped (height, width) or (height, width, 3).
-std::string encode_npy(const Picture& picture);
 
 }  // namespace heatbath
