@@ -11,6 +11,7 @@
 
 #include "heatbath/infer.hpp"
 #include "host/graph/elimination_order.hpp"
+#include "host/graph/table_marginals.hpp"
 #include "host/sampler/checks.hpp"
 #include "host/sampler/run.hpp"
 
@@ -84,19 +85,20 @@ class Buckets {
 
   /// After summing: a variable's weights over its message are its distribution given its
   /// neighbours. Theirs comes from the bucket that took the message, so this too goes from the
-  /// last.
-  void add_marginals(Lists<double>& marginals) const {
-    std::vector<std::vector<double>> of_neighbours(turns_.size());
+  /// last. Returns the marginals of the model's tables, which are empty unless `of_tables`.
+  std::vector<std::vector<double>> add_marginals(Lists<double>& marginals, bool of_tables) const {
+    std::vector<std::vector<double>> chances(tables_.size());
     for (std::size_t turn = turns_.size(); turn-- > 0;) {
-      const std::vector<double> given =
-          turns_[turn].neighbours.empty() ? std::vector{1.0} : std::move(of_neighbours[turn]);
+      const std::vector<double> given = turns_[turn].neighbours.empty()
+                                            ? std::vector{1.0}
+                                            : std::move(chances[first_message_ + turn]);
       std::vector<std::size_t> senders;
       std::vector<std::span<const int>> scopes;
       for (const std::size_t table : contents_[turn]) {
-        if (table < first_message_) continue;
-        senders.push_back(table - first_message_);
+        if (table < first_message_ && !of_tables) continue;
+        senders.push_back(table);
         scopes.emplace_back(tables_[table].scope);
-        of_neighbours[senders.back()].resize(tables_[table].logs.size());
+        chances[table].resize(tables_[table].logs.size());
       }
       Odometer odometer(clique_of(turn), cardinalities_, scopes);
       double* own = &marginals.values[marginals.starts[turns_[turn].variable]];
@@ -108,11 +110,13 @@ class Buckets {
           const double chance = given[row] * std::exp(logs[state] - total);
           own[state] += chance;
           for (std::size_t i = 0; i < senders.size(); ++i)
-            of_neighbours[senders[i]][odometer.place(i)] += chance;
+            chances[senders[i]][odometer.place(i)] += chance;
         }
         ++row;
       });
     }
+    chances.resize(first_message_);
+    return chances;
   }
 
  private:
@@ -175,6 +179,14 @@ Lists<double> certainties(const FactorGraph& model, const std::vector<int>& know
 
 }  // namespace
 
+TableMarginals table_marginals(const FactorGraph& model, std::vector<Turn> turns,
+                               std::vector<LogTable> tables) {
+  Buckets buckets(model.cardinalities(), std::move(turns), std::move(tables));
+  const double log_z = buckets.eliminate(/*maximises=*/false);
+  Lists<double> of_variables = certainties(model, std::vector(model.variables(), -1));
+  return {log_z, buckets.add_marginals(of_variables, /*of_tables=*/true)};
+}
+
 Inference infer(const FactorGraph& model, const InferOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   require_between("beta", options.beta, 0, kLargestStrength);
@@ -205,7 +217,7 @@ Inference infer(const FactorGraph& model, const InferOptions& options) {
     buckets.choose(result.assignment);
   } else if (options.task == Task::marginals) {
     result.marginals = certainties(model, known);
-    buckets.add_marginals(result.marginals);
+    buckets.add_marginals(result.marginals, /*of_tables=*/false);
   }
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;
