@@ -28,6 +28,16 @@ add_library(heatbath STATIC
   denoise/photo_survey.cpp
   denoise/picture_kinds.cpp
   denoise/thin_lines.cpp
+  fit/conditional.cpp
+  fit/exact_likelihood.cpp
+  fit/family.cpp
+  fit/fit.cpp
+  fit/maximise.cpp
+  fit/model_file.cpp
+  fit/pseudo_likelihood.cpp
+  fit/rows.cpp
+  fit/sample_list.cpp
+  fit/sample_table.cpp
   graph/cliques.cpp
   graph/colouring.cpp
   graph/edge_lists.cpp
@@ -84,6 +94,15 @@ target_compile_definitions(heatbath PRIVATE HEATBATH_VERSION="${PROJECT_VERSION}
 target_include_directories(heatbath PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(heatbath PRIVATE
   heatbath_lanes_scalar nlohmann_json::nlohmann_json ${HEATBATH_BACKEND_LIBRARIES})
+
+# LBFGS++ and Eigen are headers alone, so they serve a cross build too and add nothing to link.
+find_path(LBFGSPP_INCLUDE_DIR LBFGS.h REQUIRED)
+find_path(EIGEN_INCLUDE_DIR Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
+set_source_files_properties(fit/maximise.cpp PROPERTIES
+  COMPILE_OPTIONS "-idirafter${LBFGSPP_INCLUDE_DIR};-isystem${EIGEN_INCLUDE_DIR}")
+
+# Their loops over samples are vectorised only at this level.
+set_source_files_properties(fit/conditional.cpp fit/family.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 foreach(model IN ITEMS Classic Program)
   heatbath_add_density(heatbath heatbath::${model} ${PROJECT_SOURCE_DIR}/kernels/jobs/targets.hpp)

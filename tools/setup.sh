@@ -5,7 +5,7 @@ BUILD=${HEATBATH_BUILD:-build}
 JOBS=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # The CUDA Toolkit is on no list: it is used where it is found.
-LIBRARY_PACKAGES=(g++ cmake ninja-build libfmt-dev nlohmann-json3-dev)
+LIBRARY_PACKAGES=(g++ cmake ninja-build libfmt-dev nlohmann-json3-dev liblbfgspp-dev libeigen3-dev)
 PROGRAM_PACKAGES=(libcli11-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libjpeg-dev libtiff-dev
   libpng-dev libwebp-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev libboost-math-dev libopencv-photo-dev

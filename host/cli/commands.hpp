@@ -7,6 +7,7 @@
 namespace heatbath::cli {
 
 void add_denoise(Command& program);
+void add_fit(Command& program);
 void add_infer(Command& program);
 void add_inspect(Command& program);
 void add_ising(Command& program);

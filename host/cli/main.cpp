@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
   heatbath::cli::add_mh(program);
   heatbath::cli::add_infer(program);
   heatbath::cli::add_inspect(program);
+  heatbath::cli::add_fit(program);
   heatbath::cli::add_train(program);
   return program.main(argc, argv);
 }

@@ -6,7 +6,7 @@ add_executable(cli_tests
   decode_test.cpp denoise_files_test.cpp denoise_test.cpp
   metadata_test.cpp storage_test.cpp
   encode_test.cpp files_test.cpp graphs_test.cpp
-  lattice_test.cpp mh_test.cpp npy_test.cpp
+  fit_test.cpp lattice_test.cpp mh_test.cpp npy_test.cpp
   page_test.cpp program.cpp refusals_test.cpp scratch.cpp tiff_test.cpp train_test.cpp)
 target_link_libraries(cli_tests
   PRIVATE heatbath::image heatbath_console OpenCV::imgcodecs OpenCV::core TIFF::TIFF ZLIB::ZLIB

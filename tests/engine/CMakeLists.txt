@@ -7,6 +7,7 @@ add_executable(engine-tests
   diagnostics_test.cpp
   elimination_test.cpp
   expression_test.cpp
+  fit_test.cpp
   graph_test.cpp
   ising_test.cpp
   label_test.cpp
@@ -19,6 +20,7 @@ add_executable(engine-tests
   potts_test.cpp
   prior_test.cpp
   run_test.cpp
+  samples_test.cpp
   spin_test.cpp
   statistics.cpp)
 target_link_libraries(engine-tests PRIVATE
