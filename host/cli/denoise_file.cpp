@@ -45,7 +45,6 @@ class FileRun {
     std::vector<NamedPath> paths{{"--reference", job_.reference}, {"--prior", job_.prior}};
     check_output({"the output", job_.output}, {}, paths);
     check_pages_fit(job_.output, pages_);
-    check_image_format(job_.output, pages_[0].picture);
 
     paths.push_back({"the input", job_.input});
     check_output({"--uncertainty", job_.uncertainty}, {".npy", ".tif", ".tiff", ".png"}, paths);
@@ -56,10 +55,11 @@ class FileRun {
   void denoise_page(std::size_t page, const DenoiseOptions& options, DenoisePage& shown) {
     Image& image = pages_[page];
     std::string name = job_.input.filename();
+    std::string label = fmt::format("denoising {:.16}", name);  // The bar must fit one line.
+    if (pages_.size() > 1) label += fmt::format(" {}/{}", page + 1, pages_.size());
     if (pages_.size() > 1) name += fmt::format(", page {} of {}", page + 1, pages_.size());
-    Denoised result = with_progress("denoising " + name, options, [&](const auto& with_bar) {
-      return denoise(image.picture, with_bar);
-    });
+    Denoised result = with_progress(
+        label, options, [&](const auto& with_bar) { return denoise(image.picture, with_bar); });
 
     tally(run_, result.run);
     converged_ = converged_ && result.converged;
@@ -78,8 +78,7 @@ class FileRun {
     const std::vector<Image> written = decode_pages(bytes);
     for (std::size_t page = 0; page < pages_.size(); ++page) {
       const Score& before = *outcomes_[page].input_score;
-      // Going by way of the mean undoes exactly the scaling that the file's format needed.
-      const Picture after = conform(written[page].picture, pages_[page].picture);
+      const Picture after = unconvert(written[page].picture, pages_[page].picture);
       add_scores(outcomes_[page].findings, before,
                  score_of(after, clean_[page].picture, before.wrong_share.has_value()));
     }

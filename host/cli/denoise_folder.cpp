@@ -89,12 +89,14 @@ class FolderRun {
     results_.line(name.string() + " ", file.brief);
     for (const std::string& note : file.results.notes()) warn(about(name, note));
     for (const std::string& doubt : file.results.doubts()) results_.add_doubt(about(name, doubt));
+  } catch (const Interrupted&) {
+    throw;
   } catch (const InputError& error) {
     fail(name, Status::bad_input, error.what());
-  } catch (const Error& error) {
-    fail(name, Status::failed, error.what());
   } catch (const std::bad_alloc&) {
     fail(name, Status::failed, "out of memory");
+  } catch (const std::exception& error) {
+    fail(name, Status::failed, error.what());
   }
 
   Status finish() {

@@ -9,7 +9,6 @@
 #include "format.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/image.hpp"
-#include "matrix.hpp"
 
 namespace heatbath {
 namespace io {
@@ -116,15 +115,7 @@ bool has_image_extension(const std::filesystem::path& path) {
 }
 
 void check_image_format(const std::filesystem::path& path, const Picture& picture) {
-  if (io::format_for(path, picture).bits == 32 || picture.depth != Depth::float32) return;
-  const double white = io::white_of(picture);
-  const auto [least, greatest] = finite_range(picture.values);
-  const auto far_below =
-      std::ranges::count_if(picture.values, [&](float value) { return value < -white / 4; });
-  if ((least < greatest && greatest < white / 255) || far_below > std::ssize(picture.values) / 4) {
-    io::refuse(path, fmt::format("values from {:g} to {:g} would come out black; use .tif", least,
-                                 greatest));
-  }
+  io::format_for(path, picture);
 }
 
 void check_pages_fit(const std::filesystem::path& path, std::span<const Image> pages) {

@@ -27,7 +27,7 @@ class Conversion {
                   : image.picture.depth == Depth::uint16 ? 16
                                                          : 32),
         bits_(std::min(own_bits_, format.bits)),
-        white_(white_of(image.picture)),
+        range_(shown_range(image.picture, bits_)),
         opaque_(white_of(image.alpha, image.picture.depth)) {}
 
   [[nodiscard]] int type() const {
@@ -36,13 +36,13 @@ class Conversion {
 
   [[nodiscard]] cv::Mat samples(const cv::Range& rows) const {
     cv::Mat colours = with_channels(view(image_.picture).rowRange(rows), channels_);
-    if (image_.alpha.empty()) return rounded(colours, white_);
+    if (image_.alpha.empty()) return rounded(colours, range_);
     const cv::Mat alpha = alpha_view(image_).rowRange(rows);
-    if (keeps_alpha()) return merge({rounded(colours, white_), rounded(alpha, opaque_)});
-    if (image_.storage.alpha_is_data) return rounded(colours, white_);
-    const cv::Scalar paper = cv::Scalar::all(white_);
+    if (keeps_alpha()) return merge({rounded(colours, range_), rounded(alpha, {0, opaque_})});
+    if (image_.storage.alpha_is_data) return rounded(colours, range_);
+    const cv::Scalar paper = cv::Scalar::all(range_.white);
     const cv::Mat cover = with_channels(alpha, channels_);
-    return rounded(cv::Mat(colours - paper).mul(cover, 1 / opaque_) + paper, white_);
+    return rounded(cv::Mat(colours - paper).mul(cover, 1 / opaque_) + paper, range_);
   }
 
   [[nodiscard]] Notes notes() const {
@@ -60,7 +60,8 @@ class Conversion {
     }
     if (bits_ < own_bits_ && bits_ != image_.storage.packed_bits) {
       lacks(fmt::format("{}-bit values", own_bits_),
-            fmt::format("0 to {:g} was scaled and rounded to 0 to {}", white_, (1 << bits_) - 1));
+            fmt::format("{:g} to {:g} was scaled and rounded to 0 to {}", range_.black,
+                        range_.white, (1 << bits_) - 1));
     }
     return notes;
   }
@@ -72,12 +73,14 @@ class Conversion {
            (!image_.storage.alpha_is_data || format_.codec == Codec::tiff);
   }
 
-  [[nodiscard]] cv::Mat rounded(const cv::Mat& values, double white) const {
+  [[nodiscard]] cv::Mat rounded(const cv::Mat& values, ShownRange range) const {
     if (bits_ == 32) return values;
+    const auto [black, white] = range;
+    const double scale = ((1 << bits_) - 1) / (white - black);
     // OpenCV's rounding wraps beyond the range of an int, so clip first.
-    const cv::Mat clipped = cv::max(cv::min(values.reshape(1), white), 0);
+    const cv::Mat clipped = cv::max(cv::min(values.reshape(1), white), black);
     cv::Mat whole;
-    clipped.reshape(values.channels()).convertTo(whole, depth(), ((1 << bits_) - 1) / white);
+    clipped.reshape(values.channels()).convertTo(whole, depth(), scale, -scale * black);
     return whole;
   }
 
@@ -86,7 +89,7 @@ class Conversion {
   int channels_;
   int own_bits_;
   int bits_;
-  double white_;
+  ShownRange range_;
   double opaque_;
 };
 

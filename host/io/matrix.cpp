@@ -1,6 +1,8 @@
 #include "matrix.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <opencv2/imgproc.hpp>
 
 namespace heatbath {
@@ -45,6 +47,20 @@ double white_of(const std::vector<float>& values, Depth depth) {
   return finite_range(values).second;
 }
 
+ShownRange shown_range(const Picture& picture, int bits) {
+  constexpr double kFewestLevels = 32;
+  const double white = white_of(picture);
+  if (picture.depth != Depth::float32) return {0, white};
+  const auto [least, greatest] = finite_range(picture.values);
+  if (least == greatest) return {0, white};
+  const float undershoot = std::min(-greatest / 8, 0.0F);
+  const auto far_below =
+      std::ranges::count_if(picture.values, [=](float value) { return value < undershoot; });
+  if (far_below > std::ssize(picture.values) / 100) return {least, greatest};
+  const double levels = greatest / white * (bits == 16 ? 65535 : 255);
+  return {0, greatest > 0 && levels < kFewestLevels ? greatest : white};
+}
+
 cv::Mat view(const Picture& picture) {
   return cv::Mat(picture.values).reshape(picture.channels, picture.height);
 }
@@ -87,6 +103,17 @@ Picture conform(const Picture& picture, const Picture& like) {
   Picture conformed = blank({picture.width, picture.height}, like);
   io::with_channels(io::view(picture), like.channels).convertTo(io::view(conformed), CV_32F, scale);
   return conformed;
+}
+
+Picture unconvert(const Picture& written, const Picture& original) {
+  if (original.depth != Depth::float32 || written.depth == Depth::float32) {
+    return conform(written, original);
+  }
+  const auto [black, white] = io::shown_range(original, written.depth == Depth::uint16 ? 16 : 8);
+  Picture restored = blank({written.width, written.height}, original);
+  io::with_channels(io::view(written), original.channels)
+      .convertTo(io::view(restored), CV_32F, (white - black) / io::white_of(written), black);
+  return restored;
 }
 
 Picture shrink(const Picture& picture, int longest_side) {

@@ -26,6 +26,15 @@ double full_scale(const cv::Mat& matrix);
 double white_of(const std::vector<float>& values, Depth depth);
 inline double white_of(const Picture& picture) { return white_of(picture.values, picture.depth); }
 
+/// The values that become black and white in a format of whole numbers with so many bits.
+struct ShownRange {
+  double black;
+  double white;
+};
+
+/// From 0 to white_of(), unless floats would then come out clipped or nearly black.
+ShownRange shown_range(const Picture& picture, int bits);
+
 // Float matrices over the picture's own memory.
 cv::Mat view(const Picture& picture);
 cv::Mat alpha_view(const Image& image);

@@ -73,6 +73,17 @@ TEST(Encode, ScalesADepthThatTheFormatCannotHoldAndSaysSo) {
   expect_conversion("a.pbm", {row_of(Depth::uint8, {100, 200}), {}}, {0, 255}, "to 0 to 1");
 }
 
+TEST(Encode, StretchesFloatsThatWouldBeClippedOrBlack) {
+  const Picture hounsfield = row_of(Depth::float32, {-1000, -200, 3000});
+  expect_conversion("a.bmp", {hounsfield}, {0, 51, 255}, "-1000 to 3000 was");
+  EXPECT_THAT(unconvert(row_of(Depth::uint8, {0, 51, 255}), hounsfield).values,
+              ::testing::Pointwise(::testing::FloatNear(0.01F), hounsfield.values));
+  const Image counts{row_of(Depth::float32, {0, 800, 4000})};
+  expect_conversion("a.bmp", counts, {0, 51, 255}, "0 to 4000 was");
+  expect_conversion("a.png", counts, {0, 800, 4000}, "0 to 65535 was");
+  expect_conversion("a.png", {row_of(Depth::float32, {2e-19F, 1e-18F})}, {13107, 65535}, "1e-18");
+}
+
 TEST(Encode, SaysWhenAlphaOrColourIsLeftOut) {
   expect_conversion("a.bmp", {row_of(Depth::uint8, {5, 5, 5}), {255, 51, 0}}, {5, 205, 255},
                     "laid on white");
@@ -84,11 +95,6 @@ TEST(Encode, RefusesWhatItCannotWrite) {
   EXPECT_THAT([&] { check_image_format("a.webp", wide); }, refuses("16383"));
   EXPECT_THAT([&] { check_image_format("a.gif", wide); }, refuses(".png"));
   EXPECT_THAT([&] { check_image_format("png", wide); }, refuses(".png"));
-  for (const float faint : {-1e5F, 1e-18F}) {
-    const Picture unseen = row_of(Depth::float32, {faint, 2 * faint});
-    EXPECT_THAT([&] { check_image_format("a.png", unseen); }, refuses("black"));
-    EXPECT_NO_THROW(check_image_format("a.tif", unseen));
-  }
   const Image short_of_alpha{wide, {1}};
   EXPECT_THAT([&] { encode_image("a.png", short_of_alpha); }, refuses("do not match"));
 }

@@ -47,7 +47,7 @@ struct EncodedImage {
 /// Whether the extension of `path` names a format that can be written.
 bool has_image_extension(const std::filesystem::path& path);
 
-/// Throws InputError unless the extension of `path` names a format that can show this picture.
+/// Throws InputError unless the extension of `path` names a format that can take this picture.
 void check_image_format(const std::filesystem::path& path, const Picture& picture);
 
 /// Throws InputError unless it names one with room for so many pages of these shapes.
@@ -62,6 +62,9 @@ std::vector<std::string> write_image(const std::filesystem::path& path, const Im
 
 /// `picture` with the channels and in the units of `like`, not rounded, so the two can be compared.
 Picture conform(const Picture& picture, const Picture& like);
+
+/// A picture that was encoded from `original` and decoded, in the original's channels and units.
+Picture unconvert(const Picture& written, const Picture& original);
 
 /// Averaged down, if need be, until no side is longer than this.
 Picture shrink(const Picture& picture, int longest_side);
