@@ -38,6 +38,7 @@ add_library(heatbath STATIC
   fit/rows.cpp
   fit/sample_list.cpp
   fit/sample_table.cpp
+  fit/term.cpp
   graph/cliques.cpp
   graph/colouring.cpp
   graph/edge_lists.cpp

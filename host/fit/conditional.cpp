@@ -1,9 +1,12 @@
 #include "host/fit/conditional.hpp"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cmath>
+#include <iterator>
 #include <numeric>
+#include <type_traits>
+#include <utility>
 
 namespace heatbath {
 namespace {
@@ -11,8 +14,12 @@ namespace {
 /// Rows are worked in blocks that stay in the cache.
 constexpr std::size_t kBlockRows = 256;
 
-/// A product of so many potentials is in a double's range, for weights up to ±80.
+/// A product of so many potentials is in a double's range, while each is within e^±80.
 constexpr std::size_t kTermsAProduct = 8;
+
+/// A term's table should cost less to make than the rows take to look at it.
+constexpr std::size_t kRowsAnEntry = 32;
+constexpr std::size_t kMostEdgesATerm = 8;
 
 /// Without the variable itself, sorted.
 std::vector<int> neighbours_of(const Family& family, int variable,
@@ -25,19 +32,43 @@ std::vector<int> neighbours_of(const Family& family, int variable,
   return neighbours;
 }
 
-/// Scales the values to this sum, and returns the logarithm of the sum that they had.
-double rescale(std::span<double> values, double sum) {
-  const double total = std::reduce(values.begin(), values.end());
-  const double factor = sum / total;
-  for (double& value : values) value *= factor;
-  return std::log(total);
+/// Σ count log(value). The values that count once are multiplied, to take fewer logarithms.
+class LogSum {
+ public:
+  void add(double value, int count) {
+    const double product = product_ * value;
+    if (count == 1 && product > 1e-200 && product < 1e200) {
+      product_ = product;
+    } else {
+      sum_ += count * std::log(value) + (count == 1 ? std::log(std::exchange(product_, 1)) : 0);
+    }
+  }
+
+  [[nodiscard]] double total() const { return sum_ + std::log(product_); }
+
+ private:
+  double sum_ = 0;
+  double product_ = 1;
+};
+
+/// Scales the chances of each row to sum to 1, or to its count, and records the sums that they had.
+template <class States>
+void normalise(std::span<double> chances, States states, std::span<const int> counts,
+               bool to_counts, LogSum& normalisers) {
+  for (std::size_t row = 0; row < counts.size(); ++row) {
+    const std::span<double> own = chances.subspan(row * states, states);
+    const double total = std::reduce(own.begin(), own.end());
+    const double factor = (to_counts ? counts[row] : 1) / total;
+    for (double& chance : own) chance *= factor;
+    normalisers.add(total, counts[row]);
+  }
 }
 
 }  // namespace
 
 Conditional::Conditional(const Family& family, int variable, std::span<const std::size_t> scopes,
                          const RowsView& rows)
-    : is_quadratic_(family.is_quadratic()), states_(family.cardinalities()[variable]) {
+    : states_(family.cardinalities()[variable]) {
   const std::vector<int> neighbours = neighbours_of(family, variable, scopes);
   RowsView around = rows.of(neighbours);
   // So all of these copies together are no larger than the samples.
@@ -45,115 +76,80 @@ Conditional::Conditional(const Family& family, int variable, std::span<const std
   if (distinct_) around = distinct_->view();
   counts_ = around.counts;
 
-  for (const std::size_t scope : scopes) {
-    Term& term = terms_.emplace_back(Term{.first = family.first(scope)});
-    term.expected.resize(family.first(scope + 1) - term.first);
-    auto stride = static_cast<int>(term.expected.size());
-    for (const int v : family.scopes()[scope]) {
-      stride /= family.cardinalities()[v];
-      if (v == variable) {
-        term.stride = stride;
+  const std::size_t edges = std::bit_width(counts_.size() / kRowsAnEntry);
+  terms_ =
+      Term::all_of(family, variable, scopes, std::clamp<std::size_t>(edges, 1, kMostEdgesATerm));
+  for (const Term& term : terms_) {
+    for (const Term::Neighbour& neighbour : term.neighbours()) {
+      const auto found = std::ranges::lower_bound(neighbours, neighbour.variable);
+      columns_.push_back(around.columns[found - neighbours.begin()]);
+    }
+  }
+}
+
+void Conditional::find_places(std::size_t first, std::size_t rows, std::span<int> places) const {
+  std::ranges::fill(places, 0);
+  auto column = columns_.begin();
+  for (std::size_t t = 0; t < terms_.size(); ++t) {
+    int* place = &places[t * rows];
+    for (const Term::Neighbour neighbour : terms_[t].neighbours()) {
+      const int* states = &(*column++)[first];
+      const auto shift = std::countr_zero<unsigned>(neighbour.stride);
+      // The least x86 processor cannot multiply vectors of ints.
+      if (neighbour.stride == 1 << shift) {
+        for (std::size_t row = 0; row < rows; ++row) place[row] += states[row] << shift;
       } else {
-        const auto column = std::ranges::lower_bound(neighbours, v) - neighbours.begin();
-        term.neighbours.push_back(
-            {around.columns[column], term.stride == 0 ? stride : stride * states_});
+        for (std::size_t row = 0; row < rows; ++row) place[row] += states[row] * neighbour.stride;
       }
     }
   }
 }
 
-template <class Visit>
-void Conditional::for_each_weight(const Term& term, const Visit& visit) const {
-  if (is_quadratic_) return visit(0, term.first);
-  for (std::size_t own = 0; own < term.expected.size();) {
-    const std::size_t first = term.first + own;
-    for (int after = 0; after < term.stride; ++after) {
-      for (int state = 0; state < states_; ++state)
-        visit(own++, first + state * term.stride + after);
+template <class States>
+void Conditional::add_rows(States states, const Tables& potentials, Tables& expected) {
+  const std::size_t block = std::min(kBlockRows, counts_.size());
+  std::vector<int> places(terms_.size() * block);
+  std::vector<double> chances(block * states);
+  LogSum normalisers;
+  for (std::size_t first = 0; first < counts_.size(); first += block) {
+    const std::size_t rows = std::min(block, counts_.size() - first);
+    const auto with_entries = [&](std::size_t term, auto& tables, const auto& visit) {
+      auto* table = tables[term].data();
+      for (std::size_t row = 0; row < rows; ++row) {
+        for (int state = 0; state < states; ++state)
+          visit(table[places[term * rows + row] + state], chances[row * states + state]);
+      }
+    };
+    const std::span<const int> counts = counts_.subspan(first, rows);
+    find_places(first, rows, places);
+    std::ranges::fill(chances, 1);
+    for (std::size_t t = 0; t < terms_.size(); ++t) {
+      if (t > 0 && t % kTermsAProduct == 0)
+        normalise(chances, states, counts, /*to_counts=*/false, normalisers);
+      with_entries(t, potentials, [](double potential, double& chance) { chance *= potential; });
     }
+    normalise(chances, states, counts, /*to_counts=*/true, normalisers);
+    for (std::size_t t = 0; t < terms_.size(); ++t)
+      with_entries(t, expected, [](double& count, double chance) { count += chance; });
   }
+  log_normalisers_ = normalisers.total();
 }
 
 void Conditional::evaluate(std::span<const double> weights) {
-  log_normalisers_ = 0;
-  for (Term& term : terms_) {
-    std::ranges::fill(term.expected, 0);
-    if (is_quadratic_) continue;
-    term.potentials.resize(term.expected.size());
-    for_each_weight(
-        term, [&](std::size_t own, std::size_t i) { term.potentials[own] = std::exp(weights[i]); });
+  Tables potentials;
+  Tables expected;
+  for (const Term& term : terms_)
+    expected.emplace_back(potentials.emplace_back(term.potentials(weights)).size());
+  if (states_ == 2) {
+    add_rows(std::integral_constant<int, 2>(), potentials, expected);
+  } else {
+    add_rows(states_, potentials, expected);
   }
-  for (std::size_t first = 0; first < counts_.size(); first += kBlockRows) {
-    const std::size_t rows = std::min(kBlockRows, counts_.size() - first);
-    if (is_quadratic_) {
-      add_spins(weights, first, rows);
-    } else {
-      add_tables(first, rows);
-    }
-  }
+  for (std::size_t t = 0; t < terms_.size(); ++t) terms_[t].expect(expected[t]);
 }
 
 void Conditional::subtract_expected(std::span<double> gradient) const {
-  for (const Term& term : terms_) {
-    for_each_weight(term,
-                    [&](std::size_t own, std::size_t i) { gradient[i] -= term.expected[own]; });
-  }
-}
-
-/// In a field h the normaliser is 2 cosh h, and the mean spin is tanh h.
-void Conditional::add_spins(std::span<const double> weights, std::size_t first, std::size_t rows) {
-  const std::span<Term> edges = std::span(terms_).subspan(1);
-  double least_field = weights[terms_[0].first];
-  for (const Term& edge : edges) least_field -= weights[edge.first];
-  std::array<double, kBlockRows> fields;
-  fields.fill(least_field);
-  for (const Term& edge : edges) {
-    const int* states = &edge.neighbours[0].states[first];
-    const double rise = 2 * weights[edge.first];
-    for (std::size_t row = 0; row < rows; ++row) fields[row] += rise * states[row];
-  }
-
-  std::array<double, kBlockRows> spins;
-  double all_spins = 0;
-  for (std::size_t row = 0; row < rows; ++row) {
-    const double odds = std::exp(-2 * std::abs(fields[row]));
-    const int count = counts_[first + row];
-    log_normalisers_ += count * (std::abs(fields[row]) + std::log(1 + odds));
-    all_spins += spins[row] = std::copysign(count * (1 - odds) / (1 + odds), fields[row]);
-  }
-
-  terms_[0].expected[0] += all_spins;
-  for (Term& edge : edges) {
-    const int* states = &edge.neighbours[0].states[first];
-    edge.expected[0] +=
-        2 * std::transform_reduce(states, states + rows, spins.data(), 0.0) - all_spins;
-  }
-}
-
-void Conditional::add_tables(std::size_t first, std::size_t rows) {
-  std::vector<int> places(terms_.size() * rows);  // [term][row], with the variable in state 0.
-  for (std::size_t t = 0; t < terms_.size(); ++t) {
-    for (const auto& [states, stride] : terms_[t].neighbours) {
-      for (std::size_t row = 0; row < rows; ++row)
-        places[t * rows + row] += stride * states[first + row];
-    }
-  }
-  std::vector<double> chances(states_);
-  for (std::size_t row = 0; row < rows; ++row) {
-    std::ranges::fill(chances, 1);
-    double log_normaliser = 0;
-    for (std::size_t t = 0; t < terms_.size(); ++t) {
-      if (t > 0 && t % kTermsAProduct == 0) log_normaliser += rescale(chances, 1);
-      const double* potentials = &terms_[t].potentials[places[t * rows + row]];
-      for (int state = 0; state < states_; ++state) chances[state] *= potentials[state];
-    }
-    const int count = counts_[first + row];
-    log_normalisers_ += count * (log_normaliser + rescale(chances, count));
-    for (std::size_t t = 0; t < terms_.size(); ++t) {
-      double* expected = &terms_[t].expected[places[t * rows + row]];
-      for (int state = 0; state < states_; ++state) expected[state] += chances[state];
-    }
-  }
+  for (const Term& term : terms_) term.subtract_expected(gradient);
 }
 
 }  // namespace heatbath

@@ -5,14 +5,14 @@
 #include <span>
 #include <vector>
 
-#include "host/fit/family.hpp"
+#include "host/fit/term.hpp"
 
 namespace heatbath {
 
 /// One variable's distribution given its neighbours, in every sample.
 class Conditional {
  public:
-  /// `scopes` are those that hold the variable. `family` and the rows must outlive this.
+  /// `scopes` are those that hold the variable. The rows must outlive this.
   Conditional(const Family& family, int variable, std::span<const std::size_t> scopes,
               const RowsView& rows);
 
@@ -28,32 +28,20 @@ class Conditional {
   void subtract_expected(std::span<double> gradient) const;
 
  private:
-  struct Neighbour {
-    std::span<const int> states;
-    int stride;
-  };
+  using Tables = std::vector<std::vector<double>>;
 
-  /// A scope that holds the variable. In its own copy of a table, the variable changes fastest.
-  struct Term {
-    std::size_t first;  ///< Of its weights.
-    int stride;         ///< Of the variable, in the weights.
-    std::vector<Neighbour> neighbours;
-    std::vector<double> potentials;
-    std::vector<double> expected;
-  };
+  /// [term][row]: each row's entry with the variable in state 0.
+  void find_places(std::size_t first, std::size_t rows, std::span<int> places) const;
 
-  /// Calls `visit(place in the term's copy, place in the weights)`.
-  template <class Visit>
-  void for_each_weight(const Term& term, const Visit& visit) const;
+  /// `states` is an int, or a constant for which the loops unroll.
+  template <class States>
+  void add_rows(States states, const Tables& potentials, Tables& expected);
 
-  void add_spins(std::span<const double> weights, std::size_t first, std::size_t rows);
-  void add_tables(std::size_t first, std::size_t rows);
-
-  bool is_quadratic_;
   int states_;
   std::optional<Rows> distinct_;  ///< The neighbours' states, where few are distinct.
   std::span<const int> counts_;
   std::vector<Term> terms_;
+  std::vector<std::span<const int>> columns_;  ///< Of each neighbour of each term.
   double log_normalisers_ = 0;
 };
 

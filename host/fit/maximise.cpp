@@ -16,7 +16,7 @@ namespace {
 
 /// The search ends when so many steps gain less than this. For scale, the peak's height varies
 /// between sets of samples by about half a nat for each weight.
-constexpr int kLastSteps = 8;
+constexpr int kLastSteps = 5;
 constexpr double kNatsAWeight = 1e-4;
 
 constexpr int kRememberedSteps = 16;
