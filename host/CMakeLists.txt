@@ -42,13 +42,29 @@ add_library(heatbath STATIC
   graph/cliques.cpp
   graph/colouring.cpp
   graph/edge_lists.cpp
-  graph/elimination.cpp
-  graph/elimination_order.cpp
   graph/factor_graph.cpp
-  graph/log_table.cpp
   graph/neighbour_graph.cpp
   graph/scanner.cpp
   graph/uai.cpp
+  infer/annealing.cpp
+  infer/batching.cpp
+  infer/block_program.cpp
+  infer/chainwork.cpp
+  infer/elimination.cpp
+  infer/elimination_order.cpp
+  infer/graph_field.cpp
+  infer/importance.cpp
+  infer/infer.cpp
+  infer/odometer.cpp
+  infer/path.cpp
+  infer/problem.cpp
+  infer/quadratic_rule.cpp
+  infer/sample_store.cpp
+  infer/sweep_design.cpp
+  infer/table_rule.cpp
+  infer/tallies.cpp
+  infer/tempering.cpp
+  infer/ties.cpp
   lattice/annealing.cpp
   lattice/ising.cpp
   lattice/lattice_run.cpp

@@ -14,7 +14,8 @@ add_executable(heatbath_cli
   main.cpp denoise.cpp denoise_file.cpp denoise_findings.cpp denoise_folder.cpp denoise_page.cpp
   noise_plots.cpp
   fit.cpp fit_page.cpp
-  infer.cpp inspect.cpp ising.cpp lattice_options.cpp lattice_report.cpp mh.cpp
+  infer.cpp infer_report.cpp
+  inspect.cpp ising.cpp lattice_options.cpp lattice_report.cpp mh.cpp
   mh_files.cpp mh_plots.cpp paths.cpp potts.cpp reference.cpp results.cpp train.cpp)
 set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
 target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)

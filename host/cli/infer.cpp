@@ -1,115 +1,113 @@
-#include "heatbath/infer.hpp"
-
-#include <fmt/ranges.h>
-
-#include <algorithm>
-#include <array>
-
 #include "cli/commands.hpp"
 #include "cli/graph_files.hpp"
+#include "cli/infer_report.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
+#include "cli/results.hpp"
 #include "cli/run_options.hpp"
 
 namespace heatbath::cli {
 namespace {
 
-constexpr std::size_t kMostShown = 30;
+constexpr int kUsualDraws = 1000;
 
 struct Arguments {
   std::filesystem::path model;
+  std::optional<QuadraticEnergy::Domain> vartype;
   std::optional<std::filesystem::path> evidence;
   std::optional<std::filesystem::path> output;
+  std::optional<std::filesystem::path> samples;
+  std::optional<std::filesystem::path> page;
+  std::optional<int> draws;
   InferOptions options;
+  bool no_tempering = false;
   bool json = false;
 };
 
-/// Each of these three adds to the report, and returns the UAI result file.
-std::string add_normaliser(Report& report, const Inference& result) {
-  report["log10_z"] = result.log10_z;
-  report.line("log10 Z", fmt::format("{:.9g}", result.log10_z));
-  return fmt::format("PR\n{}\n", result.log10_z);
-}
-
-std::string add_marginals(Report& report, const Inference& result) {
-  add_normaliser(report, result);
-  const Lists<double>& marginals = result.marginals;
-  report["marginals"] = as_json(marginals);
-  std::string text = fmt::format("MAR\n{}", marginals.size());
-  for (std::size_t v = 0; v < marginals.size(); ++v) {
-    text += fmt::format(" {} {}", marginals[v].size(), fmt::join(marginals[v], " "));
-    if (v >= kMostShown) continue;
-    const auto shown = marginals[v].first(std::min(marginals[v].size(), kMostShown));
-    report.line(fmt::format("variable {}", v),
-                fmt::format("{:.6f}{}", fmt::join(shown, " "),
-                            shown.size() < marginals[v].size() ? " ..." : ""));
+FactorGraph read_model(const Arguments& arguments) {
+  FactorGraph model = parse_file(arguments.model, FactorGraph::parse);
+  if (!arguments.vartype) return model;
+  std::optional<QuadraticEnergy> energy = model.quadratic();
+  if (!energy || energy->domain.value_or(*arguments.vartype) != arguments.vartype) {
+    throw InputError("--vartype is for a COO file that does not give its own");
   }
-  if (marginals.size() > kMostShown) report.line("...", "--json and --output have the rest");
-  return text += '\n';
-}
-
-std::string add_assignment(Report& report, const FactorGraph& model, const Inference& result) {
-  const std::vector<int>& states = result.assignment;
-  report["assignment"] = states;
-  report["log10_weight"] = result.log10_weight;
-  const auto shown = std::span(states).first(std::min(states.size(), kMostShown));
-  report.line("assignment", fmt::format("{}{}", fmt::join(shown, " "),
-                                        shown.size() < states.size() ? " ..." : ""));
-  report.line("log10 weight", fmt::format("{:.9g}", result.log10_weight));
-  if (model.quadratic() && model.quadratic()->max_cut) {
-    double cut = 0;
-    for (const auto& [u, v, weight] : model.quadratic()->edges)
-      cut += states[u] != states[v] ? weight : 0;
-    report["cut"] = cut;
-    report.line("cut", fmt::format("{}", cut));
-  }
-  return fmt::format("MPE\n{} {}\n", states.size(), fmt::join(states, " "));
+  energy->domain = arguments.vartype;
+  return FactorGraph(std::move(*energy));
 }
 
 Status run(Arguments& arguments) {
   InferOptions& options = arguments.options;
-  const FactorGraph model = parse_file(arguments.model, FactorGraph::parse);
+  options.tempering = !arguments.no_tempering;
+  if (arguments.draws && !arguments.samples) throw InputError("--draws needs --samples");
+  if (arguments.samples) options.samples = arguments.draws.value_or(kUsualDraws);
+  std::vector<NamedPath> paths{{"the model", arguments.model}, {"--evidence", arguments.evidence}};
+  check_output({"--output", arguments.output}, {}, paths);
+  check_output({"--samples", arguments.samples}, {".npy", ".csv"}, paths);
+  check_output({"--report", arguments.page}, {".html", ".htm"}, paths);
+  const FactorGraph model = read_model(arguments);
   if (arguments.evidence) {
     options.evidence = parse_file(
         *arguments.evidence, [&](std::string_view text) { return model.parse_evidence(text); });
   }
-  std::vector<NamedPath> paths{{"the model", arguments.model}, {"--evidence", arguments.evidence}};
-  check_output({"--output", arguments.output}, {}, paths);
-  const Inference result = infer(model, options);
+  const Inference result = with_progress(
+      "inferring", options, [&](const InferOptions& shown) { return infer(model, shown); });
 
-  Report report;
-  report["method"] = "exact";
-  report["converged"] = true;
-  report.line("method", "exact");
-  std::string text;
-  if (options.task == Task::marginals) text = add_marginals(report, result);
-  if (options.task == Task::normaliser) text = add_normaliser(report, result);
-  if (options.task == Task::best) text = add_assignment(report, model, result);
-  report["seconds"] = result.seconds;
-  if (arguments.output) {
-    defer_interrupts();
-    write_files(std::array{FileContents{*arguments.output, std::move(text)}});
-    report["output"] = arguments.output->string();
-    report.line("output", arguments.output->string());
+  Results results;
+  add_inference(results, model, result, arguments.json);
+  if (result.doubt) {
+    results.add_doubt(*result.doubt + "; run again with a longer --time-limit or more --sweeps" +
+                      (options.tempering ? "" : ", or with tempering"));
   }
-  report.print(arguments.json);
-  return Status::done;
+  if (arguments.page) {
+    Page page("Inference on a model");
+    page.table(results.table(arguments.model.filename().string()));
+    add_figures(page, model, result);
+    results.add_page(*arguments.page, std::move(page), result.run);
+  }
+  if (arguments.output)
+    results.add_file("output", *arguments.output, encode_result(options.task, result));
+  if (arguments.samples) {
+    results["draws"] = result.samples.size();
+    results.line("draws", std::to_string(result.samples.size()));
+    results.add_file("samples", *arguments.samples,
+                     encode_samples(*arguments.samples, result.samples, model.variables()));
+  }
+  return results.deliver(arguments.json);
 }
 
 }  // namespace
 
 void add_infer(Command& program) {
-  Command command =
-      program.subcommand("infer", "Gives a model's exact marginals, normaliser or best assignment.",
-                         "heatbath infer data/models/six.uai --evidence data/models/six.uai.evid");
+  Command command = program.subcommand(
+      "infer", "Gives a model's marginals, samples, normaliser or best assignment.",
+      "heatbath infer data/models/six.uai --evidence data/models/six.uai.evid");
   const auto arguments = std::make_shared<Arguments>();
+  InferOptions& options = arguments->options;
   command.path("MODEL", arguments->model, "A UAI, dimod COO, qbsolv or Gset file");
+  command.choice<QuadraticEnergy::Domain>(
+      "--vartype", arguments->vartype,
+      {{"spin", QuadraticEnergy::Domain::spin}, {"binary", QuadraticEnergy::Domain::binary}},
+      "What the states stand for, if a COO file does not say");
   command.path("--evidence", arguments->evidence, "The known states, as a UAI evidence file");
-  command.choice<Task>("--task", arguments->options.task,
+  command.choice<Task>("--task", options.task,
                        {{"mar", Task::marginals}, {"pr", Task::normaliser}, {"map", Task::best}},
                        "Marginals (the default), log10 Z, or the best assignment");
-  command.number("--beta", arguments->options.beta, "The power of every weight (default: 1)");
+  command.number("--beta", options.beta, "The power of every weight (default: 1)");
+  command.choice<Method>(
+      "--method", options.method,
+      {{"auto", Method::automatic}, {"gibbs", Method::gibbs}, {"exact", Method::exact}},
+      "Sampling or elimination (default: exact where that is cheap)");
+  command.positive("--tolerance", options.tolerance,
+                   "Sample until this standard error (default: 0.002; for log10 Z, 0.01)");
+  command.flag("--no-tempering", arguments->no_tempering, "Run plain chains, at beta alone");
+  command.choice<bool>("--blocks", options.blocks, {{"on", true}, {"off", false}},
+                       "Draw many variables at once (default: where they are tightly tied)");
   command.path("--output", arguments->output, "Write the result in the UAI format");
+  command.path("--samples", arguments->samples, "Write samples, one a row (.npy or .csv)");
+  command.whole("--draws", arguments->draws, 1, "How many samples (default: 1000)");
+  command.path("--report", arguments->page, "Write a page that draws a small graph (.html)");
+  add_effort_options(command, options.effort);
+  add_run_options(command, options.run);
   add_json_flag(command, arguments->json);
   command.action([arguments] { return run(*arguments); });
 }

@@ -91,17 +91,10 @@ void LatticeReport::add_sampling(const LatticeResult& result, int labels) {
     summary_["swap_rates"] = result.swap_rates;
     summary_.line("swap rates", fmt::format("{:.2f}", fmt::join(result.swap_rates, " ")));
   }
-  const RunReport& run = result.run;
-  summary_["chains"] = run.chains;
-  summary_["warmup"] = run.warmup;
-  summary_["sweeps"] = run.sweeps;
-  summary_["updates_per_ns"] = result.updates_per_ns;
-  const std::string effort = fmt::format("{} x {} sweeps after {} of warm-up, at {:.3g} updates/ns",
-                                         run.chains, run.sweeps, run.warmup, result.updates_per_ns);
-  summary_.line("sampling", effort);
+  summary_.add_effort(result.run, result.updates_per_ns);
   if (!outputs_.page) return;
 
-  page_.paragraph(effort);
+  page_.paragraph(summary_.table("").back().back());
   page_.table(table_of(result.estimates));
   add_picture(result.corner, labels,
               fmt::format("The first chain's last state at β = {}", result.estimates[0].beta));

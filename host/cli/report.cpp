@@ -17,6 +17,15 @@ void Report::append(const Report& other) {
   lines_.insert(lines_.end(), other.lines_.begin(), other.lines_.end());
 }
 
+void Report::add_effort(const RunReport& run, double updates_per_ns) {
+  fields_["chains"] = run.chains;
+  fields_["warmup"] = run.warmup;
+  fields_["sweeps"] = run.sweeps;
+  fields_["updates_per_ns"] = updates_per_ns;
+  line("sampling", fmt::format("{} x {} sweeps after {} of warm-up, at {:.3g} updates/ns",
+                               run.chains, run.sweeps, run.warmup, updates_per_ns));
+}
+
 void Report::add_run(const RunReport& run) {
   const bool cut_short = run.ending != Ending::finished;
   fields_["cut_short"] = cut_short;

@@ -24,6 +24,9 @@ class Report {
   void append_fields(const Report& other);
   void append(const Report& other);
 
+  /// Adds the chains, the sweeps and their rate.
+  void add_effort(const RunReport& run, double updates_per_ns);
+
   /// Adds the seed, the device, the time, and whether the run was cut short.
   void add_run(const RunReport& run);
 

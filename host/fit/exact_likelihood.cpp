@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "host/graph/table_marginals.hpp"
+#include "host/infer/table_marginals.hpp"
 #include "host/sampler/run.hpp"
 
 namespace heatbath {
@@ -13,28 +13,26 @@ std::vector<double> spin_products(std::size_t spins) {
   return spins == 1 ? std::vector{-1.0, 1.0} : std::vector{1.0, -1.0, -1.0, 1.0};
 }
 
-std::vector<LogTable> tables_of(const Family& family, std::span<const double> weights) {
-  std::vector<LogTable> tables(family.scopes().size());
-  for (std::size_t i = 0; i < tables.size(); ++i) {
-    auto& [scope, logs] = tables[i];
-    scope.assign(family.scopes()[i].begin(), family.scopes()[i].end());
+GraphProblem tables_of(const Family& family, std::span<const double> weights) {
+  Lists<double> tables;
+  for (std::size_t i = 0; i < family.scopes().size(); ++i) {
     if (family.is_quadratic()) {
-      logs = spin_products(scope.size());
+      std::vector<double> logs = spin_products(family.scopes()[i].size());
       for (double& log : logs) log *= weights[i];
+      tables.add(logs);
     } else {
-      logs.assign(weights.data() + family.first(i), weights.data() + family.first(i + 1));
+      tables.add(weights.subspan(family.first(i), family.first(i + 1) - family.first(i)));
     }
   }
-  return tables;
+  return {family.cardinalities(), family.scopes(), std::move(tables)};
 }
 
 }  // namespace
 
 std::optional<ExactLikelihood> ExactLikelihood::within(const Problem& problem,
                                                        double most_entries) {
-  const Family& family = problem.family;
-  auto order = elimination_order(tables_of(family, problem.centres), family.cardinalities(),
-                                 std::vector(family.cardinalities().size(), -1), most_entries);
+  const GraphProblem tables = tables_of(problem.family, problem.centres);
+  auto order = elimination_order(tables, {tables.scopes, tables.variables()}, most_entries);
   if (!order) return std::nullopt;
   require_memory(3 * sizeof(double) * order->message_entries);
   return ExactLikelihood(problem, std::move(order->turns));
@@ -44,8 +42,7 @@ double ExactLikelihood::operator()(std::span<const double> weights,
                                    std::span<double> gradient) const {
   const Family& family = problem_->family;
   const std::vector<double>& sums = problem_->sums;
-  auto [log_z, chances] =
-      table_marginals(FactorGraph(family.cardinalities()), turns_, tables_of(family, weights));
+  auto [log_z, chances] = table_marginals(tables_of(family, weights), turns_);
   for (std::size_t scope = 0; scope < chances.size(); ++scope) {
     std::vector<double>& means = chances[scope];
     if (means.empty()) means = {1};

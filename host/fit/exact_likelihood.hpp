@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/fit/family.hpp"
-#include "host/graph/elimination_order.hpp"
+#include "host/infer/elimination_order.hpp"
 
 namespace heatbath {
 

@@ -9,7 +9,7 @@
 #include <cmath>
 
 #include "heatbath/error.hpp"
-#include "host/graph/log_table.hpp"
+#include "host/infer/problem.hpp"
 
 namespace heatbath {
 namespace {
@@ -18,9 +18,10 @@ using Domain = QuadraticEnergy::Domain;
 
 FactorGraph as_tables(const FactorGraph& model) {
   FactorGraph tables(model.cardinalities());
-  for (auto& [scope, logs] : log_tables(model, std::vector(model.variables(), -1), 1)) {
-    for (double& entry : logs) entry = std::exp(entry);
-    tables.add_factor(scope, logs);
+  GraphProblem problem(model, {});
+  for (double& entry : problem.logs.values) entry = std::exp(entry);
+  for (std::size_t i = 0; i < problem.logs.size(); ++i) {
+    tables.add_factor(problem.scopes[i], problem.logs[i]);
   }
   return tables;
 }

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <string>
 
 #include "heatbath/error.hpp"
 #include "heatbath/graph.hpp"
 #include "host/graph/checks.hpp"
+#include "host/graph/holders.hpp"
 
 namespace heatbath {
 namespace {
@@ -18,25 +18,17 @@ Lists<int> scopes_and_edges(const FactorGraph& model) {
   return scopes;
 }
 
-Lists<std::size_t> scopes_of_each_variable(const Lists<int>& scopes, int variables) {
-  Lists<std::size_t> holders{.values = std::vector<std::size_t>(scopes.values.size()),
-                             .starts = std::vector<std::size_t>(variables + 1)};
-  for (const int variable : scopes.values) ++holders.starts[variable];
-  std::partial_sum(holders.starts.begin(), holders.starts.end(), holders.starts.begin());
-  for (std::size_t scope = 0; scope < scopes.size(); ++scope) {
-    for (const int variable : scopes[scope]) holders.values[--holders.starts[variable]] = scope;
-  }
-  return holders;
-}
-
 }  // namespace
 
-NeighbourGraph::NeighbourGraph(const FactorGraph& model) {
-  const Lists<int> scopes = scopes_and_edges(model);
-  const Lists<std::size_t> holders = scopes_of_each_variable(scopes, model.variables());
-  std::vector<int> last_seen_from(model.variables(), -1);
+NeighbourGraph::NeighbourGraph(const FactorGraph& model)
+    : NeighbourGraph(scopes_and_edges(model), model.variables()) {}
+
+NeighbourGraph::NeighbourGraph(const Lists<int>& scopes, int variables) {
+  for (const int variable : scopes.values) check_variable(variable, variables);
+  const Lists<std::size_t> holders = holders_of(scopes, variables);
+  std::vector<int> last_seen_from(variables, -1);
   std::vector<int> around;
-  for (int variable = 0; variable < model.variables(); ++variable) {
+  for (int variable = 0; variable < variables; ++variable) {
     around.clear();
     last_seen_from[variable] = variable;
     for (const std::size_t scope : holders[variable]) {

@@ -1,9 +1,7 @@
 #include "host/lattice/measurements.hpp"
 
-#include <algorithm>
-#include <numeric>
-
 #include "host/lattice/thermodynamics.hpp"
+#include "host/sampler/swap_rates.hpp"
 
 namespace heatbath {
 
@@ -20,6 +18,7 @@ Measurements::Measurements(LatticeField& field)
       counts_(field.backend(),
               std::size_t{1} * LatticeCounts::quantities(scale_.labels) * ensemble_.lattices()),
       states_(field.backend(), ensemble_.lattices()),
+      energies_(field.backend(), ensemble_.lattices()),
       origins_(field.backend(), ensemble_.betas.size()),
       series_(field.backend(), static_cast<int>(ensemble_.betas.size()),
               ensemble_.lattices_a_beta(), ObserveLattices::kObservables),
@@ -40,11 +39,16 @@ void Measurements::take(bool kept) {
 }
 
 void Measurements::swap(const Clock& clock) {
-  field_.backend().launch(SwapLattices{.lattices = field_.whole().lattices,
+  const Lattices lattices = field_.whole().lattices;
+  field_.backend().launch(SwapReplicas{.words = lattices.words,
+                                       .group_words = lattices.group_words,
+                                       .width = lattices.width,
+                                       .depth = 1,
+                                       .groups = lattices.groups,
+                                       .groups_a_beta = lattices.groups_a_beta,
                                        .first_pair = rounds_++ % 2,
                                        .betas = betas_.data(),
-                                       .sites = scale_.sites,
-                                       .states = states_.data(),
+                                       .energies = energies_.data(),
                                        .swaps = swaps_.data(),
                                        .clock = clock},
                           {});
@@ -61,21 +65,15 @@ std::vector<LatticeEstimates> Measurements::estimates() const {
 }
 
 std::vector<double> Measurements::swap_rates() const {
-  const std::vector<std::uint32_t> swaps = swaps_.read();
-  std::vector<double> rates(ensemble_.betas.size() - 1);
-  for (int pair = 0; pair < std::ssize(rates); ++pair) {
-    const int offers = std::max((rounds_ + 1 - pair % 2) / 2, 1);
-    const auto first = swaps.begin() + pair * ensemble_.lattices_a_beta();
-    rates[pair] = std::accumulate(first, first + ensemble_.chains, 0.0) / offers / ensemble_.chains;
-  }
-  return rates;
+  return rates_of_swaps(swaps_.read(), static_cast<int>(ensemble_.betas.size()), ensemble_.chains,
+                        rounds_);
 }
 
 void Measurements::observe(const SeriesSums& series) {
   const LatticeCounts counts{counts_.data(), ensemble_.lattices()};
   field_.count(counts);
-  field_.backend().launch(ObserveLattices{counts, scale_, states_.data(), origins_.data(),
-                                          ensemble_.lattices_a_beta(), series},
+  field_.backend().launch(ObserveLattices{counts, scale_, states_.data(), energies_.data(),
+                                          origins_.data(), ensemble_.lattices_a_beta(), series},
                           {});
 }
 

@@ -35,6 +35,7 @@ class Measurements {
   EnergyScale scale_;
   Buffer<std::int64_t> counts_;
   Buffer<Macrostate> states_;
+  Buffer<double> energies_;
   Buffer<Macrostate> origins_;  ///< The first state kept at each beta.
   SeriesRecorder series_;
   Buffer<double> betas_;

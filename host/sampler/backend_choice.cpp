@@ -45,8 +45,8 @@ BackendChoice backend_choice(const RunOptions& options) {
       const double worthwhile = cost.core_seconds / cost.sweeps / kLeastShareSeconds;
       used = static_cast<int>(std::clamp<double>(worthwhile, 1, threads));
     }
-    const bool gpu_is_faster =
-        cost.core_seconds / used > kGpuStartSeconds + kGpuSweepSeconds * cost.sweeps;
+    const bool gpu_is_faster = cost.core_seconds / used >
+                               kGpuStartSeconds + kGpuSweepSeconds * cost.sweeps + cost.gpu_seconds;
     const bool on_gpu = device == Device::cuda ||
                         (device == Device::automatic && gpu_is_faster && !cuda_obstacle());
     return on_gpu ? make_cuda_backend() : make_cpu_backend(simd, used);

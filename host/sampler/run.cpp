@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <random>
 #include <utility>
@@ -67,7 +68,7 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
   for (std::uint32_t done = 0; batches.total() < sweeps;) {
     const bool warm = done >= static_cast<std::uint32_t>(warmup);
     if (rider_ != nullptr) rider_->ride(plan);
-    sweep({{seed(), done}, warm ? std::optional(batches.add()) : std::nullopt});
+    sweep({{seed(), sweeps_made_++}, warm ? std::optional(batches.add()) : std::nullopt});
     if (++done != next_look || batches.total() == sweeps) continue;
 
     backend_->wait();
@@ -75,7 +76,9 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
     if (now - std::exchange(last_look, now) < kLookSeconds) sweeps_a_look *= 2;
     next_look += sweeps_a_look;
 
-    const double share = std::max(done / (1.0 * warmup + sweeps), std::min(now / limit, 1.0));
+    const double share =
+        std::max(std::lerp(start_share_, end_share_, done / (1.0 * warmup + sweeps)),
+                 std::min(now / limit, 1.0));
     const bool cancelled = options_.progress && !options_.progress(share);
     const bool ends = cancelled || now >= limit;
     if (ends) sweeps = std::max(batches.total(), 1);
@@ -85,8 +88,9 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
   backend_->wait();
   if (report_.ending != Ending::cancelled) {
     if (warmup < plan.warmup || sweeps < plan.sweeps) report_.ending = Ending::time_limit;
-    if (options_.progress) options_.progress(1);
+    if (options_.progress) options_.progress(std::clamp(time_used(), end_share_, 1.0));
   }
+  start_share_ = end_share_;
   report_.chains = plan.chains;
   report_.warmup = warmup;
   report_.sweeps = sweeps;
@@ -99,15 +103,18 @@ void Run::follow_schedule(const Plan& plan,
   constexpr double kLead = 0.02;
   const double start = seconds();
   const double time = options_.time_limit.value_or(std::numeric_limits<double>::infinity()) - start;
+  const std::uint32_t first = sweeps_made_;
   bool hurried = false;
   loop(plan, [&](const Sweep& next) {
-    const double by_sweeps = (next.clock.sweep + 1.0) / plan.all_sweeps();
+    const double by_sweeps = (next.clock.sweep - first + 1.0) / plan.all_sweeps();
     const double by_time = time > 0 ? std::min((seconds() - start) / time, 1.0) : 1;
     hurried |= by_time > by_sweeps + kLead;
     sweep(next.clock, hurried ? std::max(by_sweeps, by_time) : by_sweeps);
   });
   if (hurried && report_.ending == Ending::finished) report_.ending = Ending::time_limit;
 }
+
+double Run::time_used() const { return options_.time_limit ? seconds() / *options_.time_limit : 0; }
 
 RunReport Run::report() const {
   RunReport report = report_;

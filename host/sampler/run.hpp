@@ -40,6 +40,7 @@ struct Cost {
   double core_seconds;
   double sweeps;  ///< Over which that time is spread.
   double bytes;
+  double gpu_seconds = 0;  ///< The least, where its threads have long work that they cannot share.
 };
 
 /// Throws InputError if the machine has less.
@@ -80,12 +81,27 @@ class Run {
   [[nodiscard]] std::uint64_t seed() const { return report_.seed; }
 
   /// Calls `sweep` for the warm-up and then for the observed sweeps. A time limit gives the warm-up
-  /// at most a third of the time. However it is cut short, one sweep is observed.
+  /// at most a third of the time. However it is cut short, one sweep is observed. The clocks of
+  /// a further loop go on from this one's.
   Batches loop(const Plan& plan, const std::function<void(const Sweep&)>& sweep);
 
   /// A loop for a schedule that must reach its end: `sweep` is told the share of it that is done.
   /// If the time limit would come first, the schedule follows the time instead of the sweeps.
   void follow_schedule(const Plan& plan, const std::function<void(const Clock&, double)>& sweep);
+
+  /// For a run of several loops: the share of the whole that will be done at the end of the next.
+  void aim_at(double share) { end_share_ = share; }
+
+  /// Of the time limit, or 0 without one.
+  [[nodiscard]] double time_used() const;
+
+  /// Whether the run was cancelled or its time is up.
+  [[nodiscard]] bool is_over() const {
+    return report_.ending == Ending::cancelled || time_used() >= 1;
+  }
+
+  /// By all the loops so far.
+  [[nodiscard]] int sweeps_made() const { return static_cast<int>(sweeps_made_); }
 
   [[nodiscard]] RunReport report() const;
 
@@ -98,6 +114,9 @@ class Run {
   std::unique_ptr<Backend> backend_;
   Rider* rider_ = nullptr;
   RunReport report_;
+  std::uint32_t sweeps_made_ = 0;
+  double start_share_ = 0;
+  double end_share_ = 1;
 };
 
 }  // namespace heatbath

@@ -25,6 +25,9 @@ enum class Stream : std::uint8_t {
   chain_tails,
   chain_warmup,
   chain_steps,
+  graph,
+  graph_cuts,
+  graph_samples,
 };
 
 /// Which sweep of which run a job belongs to. With a stream, a chain and a site it fixes the

@@ -1,12 +1,11 @@
 #pragma once
 
-// What becomes of the counts of lattices: their series, and the swaps of parallel tempering.
+// What becomes of the counts of lattices: their states and series.
 
 #include <cstdint>
 
 #include "kernels/jobs/lattice.hpp"
 #include "kernels/jobs/series.hpp"
-#include "kernels/jobs/streams.hpp"
 
 namespace heatbath {
 
@@ -41,33 +40,13 @@ struct ObserveLattices {
   LatticeCounts counts;
   EnergyScale scale;
   Macrostate* states;
+  double* energies;           ///< Of whole lattices.
   const Macrostate* origins;  ///< For each beta.
   int lattices_a_beta;
   SeriesSums series;
 
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
     return ceil_div(counts.lattices, kTileLattices);
-  }
-};
-
-/// Offers each chain's lattices at two neighbouring betas a Metropolis swap, for every other pair.
-struct SwapLattices {
-  static constexpr int kTileWords = 4096;
-
-  Lattices lattices;
-  int first_pair;  ///< 0 or 1. Pair p is betas p and p + 1.
-  const double* betas;
-  double sites;
-  const Macrostate* states;
-  std::uint32_t* swaps;  ///< How many each lattice has made with the next beta's.
-  Clock clock;
-
-  [[nodiscard]] HB_SHARED_INLINE int tiles_a_group() const {
-    return static_cast<int>(ceil_div(lattices.group_words, kTileWords));
-  }
-  [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
-    const int pairs = (lattices.groups / lattices.groups_a_beta - first_pair) / 2;
-    return std::int64_t{pairs} * lattices.groups_a_beta * tiles_a_group();
   }
 };
 

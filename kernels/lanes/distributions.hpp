@@ -37,6 +37,13 @@ HB_INLINE Float step_truncated_normal(Float current, Float lowest, Bits height_b
   return fma(right - left, uniform(place_bits), left);
 }
 
+/// True with the odds 2^log2_odds to 1, and never against odds of more than 2^25.
+HB_INLINE Mask bernoulli(Float log2_odds, Bits bits) {
+  const Float odds = exp2(max(min(log2_odds, 100), -100));
+  const Float height = uniform(bits);
+  return fma(height, odds, height) < odds;
+}
+
 /// The outcome of a draw among weights, given their running sums. Never one of weight zero.
 template <std::size_t N>
 HB_INLINE Bits categorical(const std::array<Float, N>& running_sums, Bits bits) {

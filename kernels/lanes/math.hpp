@@ -75,6 +75,12 @@ HB_INLINE Float log(Float x) {
 /// log(1 + x) for x > -1.
 HB_INLINE Float log1p(Float x) { return x > -0.29F && x < 0.41F ? log_near_one(x) : log(1.0F + x); }
 
+/// log2(1 + x) for x from 0 to 1, to within 2e-7 absolutely.
+HB_INLINE Float log2_of_one_plus(Float x) {
+  return x * polynomial(x, 1.4426899F, -0.721165776F, 0.47868368F, -0.347301036F, 0.241864651F,
+                        -0.137521192F, 0.0520589016F, -0.00930913724F);
+}
+
 /// The cosine and sine of x quarter turns, |x| <= 1/2.
 HB_INLINE std::array<Float, 2> cos_sin(Float x) {
   const Float square = x * x;

@@ -11,6 +11,7 @@
 //   kHasRoom            whether scratch may be some hundreds of KiB, and not only some tens
 //   kTakesTurns         whether for_each() makes its calls one after another, and not all at once
 
+#include "kernels/updates/blocks.hpp"
 #include "kernels/updates/clique_labels.hpp"
 #include "kernels/updates/clusters.hpp"
 #include "kernels/updates/ising.hpp"
@@ -19,6 +20,8 @@
 #include "kernels/updates/photo_start.hpp"
 #include "kernels/updates/pixels.hpp"
 #include "kernels/updates/potts.hpp"
+#include "kernels/updates/quadratic.hpp"
 #include "kernels/updates/spins.hpp"
 #include "kernels/updates/summaries.hpp"
+#include "kernels/updates/tempering.hpp"
 #include "kernels/updates/thermal.hpp"

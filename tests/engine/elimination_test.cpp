@@ -74,7 +74,7 @@ TEST(Elimination, MatchesEnumerationOnRandomModels) {
     }
     for (double& sum : exact.sums.values) sum /= exact.z;
     const Inference found = infer(model, options);
-    ASSERT_NEAR(found.log10_z, std::log10(exact.z), 1e-10) << trial;
+    ASSERT_NEAR(*found.log10_z, std::log10(exact.z), 1e-10) << trial;
     ASSERT_THAT(found.marginals.values,
                 testing::Pointwise(testing::DoubleNear(1e-10), exact.sums.values));
     options.task = Task::best;
@@ -89,7 +89,7 @@ TEST(Elimination, TakesAHubAndWeightsFarBeyondADouble) {
   star.linear[0] = -0.5;
   for (int leaf = 1; leaf <= kLeaves; ++leaf) star.edges.push_back({0, leaf, 2});
   const Inference found = infer(FactorGraph(star));
-  EXPECT_NEAR(found.log10_z,
+  EXPECT_NEAR(*found.log10_z,
               std::log10(2 * std::cosh(0.5)) + kLeaves * std::log10(2 * std::cosh(2)), 1e-6);
   EXPECT_NEAR(2 * found.marginals[7][1] - 1, -std::tanh(0.5) * std::tanh(2), 1e-7);
 }
@@ -99,7 +99,8 @@ TEST(Elimination, RefusesATightKnot) {
   for (int pair = 0; pair < 40 * 40; ++pair) {
     if (pair / 40 < pair % 40) knot.edges.push_back({pair / 40, pair % 40, 1});
   }
-  EXPECT_THAT([&] { infer(FactorGraph(knot)); }, refuses("too tightly knit"));
+  EXPECT_THAT([&] { infer(FactorGraph(knot), {.method = Method::exact}); },
+              refuses("too tightly knit"));
 }
 
 }  // namespace

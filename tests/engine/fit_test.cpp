@@ -8,7 +8,7 @@
 #include <random>
 
 #include "heatbath/error.hpp"
-#include "host/graph/log_table.hpp"
+#include "host/infer/problem.hpp"
 
 namespace heatbath {
 namespace {
@@ -27,13 +27,10 @@ std::vector<int> states_of(const FactorGraph& model, std::size_t assignment) {
 /// The probability of every assignment.
 std::vector<double> joint_of(const FactorGraph& model) {
   const std::vector<int>& sizes = model.cardinalities();
-  const std::vector<LogTable> tables = log_tables(model, std::vector(sizes.size(), -1), 1);
+  const GraphProblem problem(model, {});
   std::vector<double> joint(std::reduce(sizes.begin(), sizes.end(), 1, std::multiplies()));
   for (std::size_t i = 0; i < joint.size(); ++i) {
-    double log = 0;
-    for (const auto& [scope, logs] : tables)
-      log += logs[place_in(scope, sizes, states_of(model, i))];
-    joint[i] = std::exp(log);
+    joint[i] = std::exp(problem.log_weight(states_of(model, i)));
   }
   const double total = std::reduce(joint.begin(), joint.end());
   for (double& chance : joint) chance /= total;

@@ -80,8 +80,8 @@ TEST(ModelFile, IsReadBackAsTheSameModel) {
     EXPECT_EQ(FactorGraph::parse(model_file(binary, format)), binary);
     EXPECT_THAT(model_file(binary, format), testing::Not(HasSubstr("e-")));
   }
-  EXPECT_NEAR(infer(FactorGraph::parse(model_file(binary, ModelFormat::uai))).log10_z,
-              infer(binary).log10_z, 1e-12);
+  EXPECT_NEAR(*infer(FactorGraph::parse(model_file(binary, ModelFormat::uai))).log10_z,
+              *infer(binary).log10_z, 1e-12);
 }
 
 }  // namespace

@@ -106,6 +106,9 @@ class NeighbourGraph {
 
   explicit NeighbourGraph(const FactorGraph& model);
 
+  /// Joins the variables of each scope.
+  NeighbourGraph(const Lists<int>& scopes, int variables);
+
   [[nodiscard]] int variables() const { return static_cast<int>(neighbours_.size()); }
   [[nodiscard]] std::size_t edges() const { return neighbours_.values.size() / 2; }
   [[nodiscard]] std::span<const int> neighbours(int variable) const {

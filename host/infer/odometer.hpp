@@ -4,19 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "heatbath/infer.hpp"
-
 namespace heatbath {
-
-/// The logarithms of a potential. The last variable of the scope changes fastest.
-struct LogTable {
-  std::vector<int> scope;
-  std::vector<double> logs;
-};
-
-/// The model's tables and energy to the power beta, with every variable whose state is known put
-/// in. `known` has each variable's state, or -1.
-std::vector<LogTable> log_tables(const FactorGraph& model, std::span<const int> known, double beta);
 
 /// Counts through the states of some variables, the last fastest, and keeps each state's place in
 /// some tables. A table's variables that are not among them stay at state 0.
@@ -51,7 +39,7 @@ class Odometer {
   std::size_t states_ = 1;
 };
 
-/// A state's place in a table. Variables whose state is -1 count as at 0.
+/// A state's place in a table.
 std::size_t place_in(std::span<const int> scope, std::span<const int> cardinalities,
                      std::span<const int> states);
 

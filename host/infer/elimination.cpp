@@ -2,52 +2,38 @@
 // first to go. Summing it out leaves a message, which joins the bucket of the next to go among the
 // rest.
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <numbers>
 
-#include "heatbath/infer.hpp"
-#include "host/graph/elimination_order.hpp"
-#include "host/graph/table_marginals.hpp"
-#include "host/sampler/checks.hpp"
-#include "host/sampler/run.hpp"
+#include "heatbath/error.hpp"
+#include "host/infer/methods.hpp"
+#include "host/infer/odometer.hpp"
+#include "host/infer/table_marginals.hpp"
+#include "kernels/lanes/distributions.hpp"
 
 namespace heatbath {
 namespace {
 
-constexpr double kMostEntries = 0x1p31;
-
-/// A variable with one state is known too.
-std::vector<int> known_states(const FactorGraph& model, const std::vector<Observation>& evidence) {
-  std::vector<int> known(model.variables());
-  std::ranges::transform(model.cardinalities(), known.begin(),
-                         [](int states) { return states == 1 ? 0 : -1; });
-  for (const auto& [variable, state] : evidence) {
-    in_range("a variable of the evidence", variable, 0, model.variables() - 1);
-    in_range(fmt::format("the state of variable {}", variable), state, 0,
-             model.cardinalities()[variable] - 1);
-    if (known[variable] >= 0 && known[variable] != state) {
-      throw InputError(fmt::format("the evidence gives variable {} two states", variable));
-    }
-    known[variable] = state;
-  }
-  return known;
-}
+struct LogTable {
+  std::vector<int> scope;
+  std::vector<double> logs;
+};
 
 class Buckets {
  public:
-  Buckets(std::span<const int> cardinalities, std::vector<Turn> turns, std::vector<LogTable> tables)
-      : cardinalities_(cardinalities),
+  Buckets(const GraphProblem& problem, std::vector<Turn> turns)
+      : cardinalities_(problem.cardinalities),
         turns_(std::move(turns)),
-        turn_of_(cardinalities.size()),
-        tables_(std::move(tables)),
-        first_message_(tables_.size()),
+        turn_of_(cardinalities_.size()),
+        first_message_(problem.scopes.size()),
         contents_(turns_.size()) {
     for (std::size_t turn = 0; turn < turns_.size(); ++turn) turn_of_[turns_[turn].variable] = turn;
-    for (std::size_t table = 0; table < tables_.size(); ++table) file(table);
+    for (std::size_t table = 0; table < first_message_; ++table) {
+      tables_.push_back({{problem.scopes[table].begin(), problem.scopes[table].end()},
+                         {problem.logs[table].begin(), problem.logs[table].end()}});
+      file(table);
+    }
   }
 
   /// Returns the logarithm of the sum of all the weights, or of the greatest.
@@ -68,19 +54,23 @@ class Buckets {
     return constant_;
   }
 
-  /// After maximising: gives each variable, from the last to go, its best state given the later
-  /// ones.
-  void choose(std::vector<int>& states) const {
+  /// Gives each variable, from the last to go, the state of the greatest log weight given the later
+  /// ones, with `noise(variable, state)` added.
+  template <class Noise>
+  [[nodiscard]] std::vector<int> choose(const Noise& noise) const {
+    std::vector<int> states(cardinalities_.size());
     for (std::size_t turn = turns_.size(); turn-- > 0;) {
       int& state = states[turns_[turn].variable];
       std::vector<double> logs(cardinalities_[turns_[turn].variable]);
       for (state = 0; state < std::ssize(logs); ++state) {
+        logs[state] = noise(turns_[turn].variable, state);
         for (const std::size_t i : contents_[turn]) {
           logs[state] += tables_[i].logs[place_in(tables_[i].scope, cardinalities_, states)];
         }
       }
       state = static_cast<int>(std::ranges::max_element(logs) - logs.begin());
     }
+    return states;
   }
 
   /// After summing: a variable's weights over its message are its distribution given its
@@ -167,59 +157,49 @@ class Buckets {
   double constant_ = 0;
 };
 
-/// All 0, but for the known states.
-Lists<double> certainties(const FactorGraph& model, const std::vector<int>& known) {
+/// All 0, but for the variables with one state.
+Lists<double> certainties(const GraphProblem& problem) {
   Lists<double> marginals;
-  for (int v = 0; v < model.variables(); ++v) {
-    marginals.add(std::vector<double>(model.cardinalities()[v]));
-    if (known[v] >= 0) marginals.values[marginals.starts[v] + known[v]] = 1;
+  for (const int states : problem.cardinalities) {
+    marginals.add(std::vector<double>(states, states == 1 ? 1 : 0));
   }
   return marginals;
 }
 
 }  // namespace
 
-TableMarginals table_marginals(const FactorGraph& model, std::vector<Turn> turns,
-                               std::vector<LogTable> tables) {
-  Buckets buckets(model.cardinalities(), std::move(turns), std::move(tables));
+TableMarginals table_marginals(const GraphProblem& problem, std::vector<Turn> turns) {
+  Buckets buckets(problem, std::move(turns));
   const double log_z = buckets.eliminate(/*maximises=*/false);
-  Lists<double> of_variables = certainties(model, std::vector(model.variables(), -1));
+  Lists<double> of_variables = certainties(problem);
   return {log_z, buckets.add_marginals(of_variables, /*of_tables=*/true)};
 }
 
-Inference infer(const FactorGraph& model, const InferOptions& options) {
-  const auto start = std::chrono::steady_clock::now();
-  require_between("beta", options.beta, 0, kLargestStrength);
-  const std::vector<int> known = known_states(model, options.evidence);
-  std::vector<LogTable> tables = log_tables(model, known, options.beta);
-  auto order = elimination_order(tables, model.cardinalities(), known, kMostEntries);
-  if (!order) {
-    throw InputError(
-        "the graph is too tightly knit for exact elimination, which would take over 2^31 table "
-        "entries");
-  }
+Inference eliminate(const GraphProblem& problem, EliminationOrder order,
+                    const InferOptions& options, std::uint64_t seed) {
   // The messages, with room to grow, and the marginals of a few of them at a time.
-  require_memory(3 * sizeof(double) * order->message_entries);
-
-  Buckets buckets(model.cardinalities(), std::move(order->turns), std::move(tables));
-  const double log10 = buckets.eliminate(options.task == Task::best) / std::numbers::ln10;
-  if (log10 == -HUGE_VAL) {
-    throw InputError(options.evidence.empty() ? "the model forbids every assignment"
-                                              : "the evidence has probability 0 in this model");
-  }
-  if (!std::isfinite(log10))
-    throw InputError("beta times the model's energy is beyond a double's range");
+  require_memory(3 * sizeof(double) * order.message_entries);
+  Buckets buckets(problem, std::move(order.turns));
+  const double log_total = buckets.eliminate(options.task == Task::best);
+  if (log_total == -HUGE_VAL) throw impossible(options);
 
   Inference result;
-  (options.task == Task::best ? result.log10_weight : result.log10_z) = log10;
   if (options.task == Task::best) {
-    result.assignment = known;
-    buckets.choose(result.assignment);
-  } else if (options.task == Task::marginals) {
-    result.marginals = certainties(model, known);
-    buckets.add_marginals(result.marginals, /*of_tables=*/false);
+    result.assignment = buckets.choose([](int /*variable*/, int /*state*/) { return 0; });
+    return result;
   }
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.log10_z = log_total / std::numbers::ln10;
+  if (options.task == Task::normaliser) return result;
+
+  result.marginals = certainties(problem);
+  buckets.add_marginals(result.marginals, /*of_tables=*/false);
+  for (std::uint32_t sample = 0; sample < static_cast<std::uint32_t>(options.samples); ++sample) {
+    // The greatest log weight with Gumbel noise added is a draw from the weights.
+    result.samples.add(buckets.choose([&](int variable, int state) {
+      const auto words = scalar::Random({seed, sample}, Stream::graph_samples, state, variable)();
+      return -std::log(-std::log((words[0] + 0.5) * 0x1p-32));
+    }));
+  }
   return result;
 }
 

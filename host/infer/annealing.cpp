@@ -1,0 +1,66 @@
+// The best assignment by simulated annealing, in many independent chains.
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/infer/methods.hpp"
+#include "host/infer/path.hpp"
+
+namespace heatbath {
+namespace {
+
+constexpr double kUsualCoreSeconds = 2;
+
+/// Cools in equal ratios to where the weaker ties are settled, and then quenches.
+void cool(const Chainwork& work, GraphField& field, int sweeps) {
+  constexpr double kQuenchShare = 0.04;
+  const Ties& ties = work.design.ties;
+  const Path cooling = Path::geometric(ties.freezing_beta, ties.frozen_beta);
+  const Path quench = Path::geometric(cooling.beta_at(1), 1000 * ties.frozen_beta);
+  const auto first = static_cast<std::uint32_t>(work.run.sweeps_made());
+  work.run.follow_schedule({field.chains(), 0, sweeps + 1}, [&](const Clock& clock, double share) {
+    const double beta = share < 1 - kQuenchShare ? cooling.beta_at(share / (1 - kQuenchShare))
+                                                 : quench.beta_at(1 - (1 - share) / kQuenchShare);
+    field.sweep(clock, clock.sweep == first && share < 1 ? 0 : beta);
+  });
+  field.weigh(0);
+}
+
+}  // namespace
+
+Inference anneal(const Chainwork& work) {
+  const GraphProblem& problem = work.design.problem;
+  Plan plan = work.plan({2 * work.design.whole_groups(1), 0, 1});
+  const int usual = std::min(work.sweeps_in(kUsualCoreSeconds, plan.chains, 200),
+                             1000 + 100 * std::min(work.design.free_variables, 1000));
+  plan.sweeps =
+      work.options.effort.sweeps.value_or(work.uses_all_time() ? Plan::kMaxSweeps : usual);
+  GraphField field = work.open(plan.chains, 1, plan.sweeps);
+  const double start_seconds = work.run.report().seconds;
+
+  // Short trials raise the penalty on zeros until enough chains end without paying it.
+  constexpr int kTrialSweeps = 100;
+  work.run.aim_at(0);
+  for (bool tries = work.design.ties.has_zeros; tries && work.run.time_used() < 0.1;) {
+    cool(work, field, kTrialSweeps);
+    tries = field.stiffen() && !work.run.is_over();
+  }
+  const int trial_sweeps = work.run.sweeps_made();
+  work.run.aim_at(1);
+  cool(work, field, plan.sweeps);
+
+  Inference result = work.result(field, start_seconds, work.run.sweeps_made() - trial_sweeps - 1);
+  const Snapshot ends = field.snapshot();
+  std::vector<double> logs(plan.chains);
+  for (int chain = 0; chain < plan.chains; ++chain) {
+    logs[chain] = problem.log_weight(ends.states(chain));
+  }
+  const auto best = std::ranges::max_element(logs);
+  if (*best == -HUGE_VAL) throw work.found_nothing();
+  result.assignment = ends.states(static_cast<int>(best - logs.begin()));
+  result.sampling->hits = static_cast<int>(std::ranges::count_if(
+      logs, [&](double log) { return *best - log <= 1e-12 * std::abs(*best); }));
+  return result;
+}
+
+}  // namespace heatbath

@@ -1,0 +1,42 @@
+#include <algorithm>
+
+#include "host/infer/methods.hpp"
+
+namespace heatbath {
+
+Plan Chainwork::plan(const Plan& defaults) const {
+  Plan plan = defaults.with(options.effort);
+  plan.chains = design.whole_groups(plan.chains);
+  return plan;
+}
+
+int Chainwork::sweeps_in(double core_seconds, double replicas, int least) const {
+  const double sweeps = core_seconds / design.cost(replicas, 1).core_seconds;
+  return static_cast<int>(std::clamp<double>(sweeps, least, Plan::kMaxSweeps));
+}
+
+GraphField Chainwork::open(int chains, int betas, int sweeps) const {
+  const double replicas = 1.0 * chains * betas;
+  if (uses_all_time()) sweeps = sweeps_in(*options.run.time_limit, replicas, 1);
+  return {run.open_backend(design.cost(replicas, sweeps)), design, chains};
+}
+
+Inference Chainwork::result(const GraphField& field, double start_seconds, int sweeps) const {
+  Inference result{.run = run.report()};
+  result.run.warmup = run.sweeps_made() - sweeps;
+  result.run.sweeps = sweeps;
+  if (result.run.ending == Ending::finished && run.is_over())
+    result.run.ending = Ending::time_limit;
+  result.sampling = {
+      .colours = static_cast<int>(design.passes.front().size()),
+      .largest_block = design.largest_block,
+      .updates_per_ns = 1e-9 * field.updates() / (result.run.seconds - start_seconds)};
+  return result;
+}
+
+Error Chainwork::found_nothing() const {
+  return Error{std::string("the chains found no assignment of a weight above 0: either ") +
+               impossible(options).what() + ", or they need more time"};
+}
+
+}  // namespace heatbath

@@ -1,0 +1,109 @@
+#include "host/infer/graph_field.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/sampler/swap_rates.hpp"
+
+namespace heatbath {
+
+std::vector<int> Snapshot::states(int chain) const {
+  std::vector<int> states(shape_.variables);
+  for (int v = 0; v < shape_.variables; ++v) states[v] = at(chain, v);
+  return states;
+}
+
+int Snapshot::at(int chain, int row) const {
+  const std::size_t group = chain / kMaxLanes / shape_.depth;
+  const std::uint32_t word = words_[(group * shape_.rows() + row) * kMaxLanes + chain % kMaxLanes];
+  if (shape_.depth == 1) return static_cast<int>(word);
+  return (word & shape_.one(chain / kMaxLanes % shape_.depth)) != 0 ? 1 : 0;
+}
+
+GraphField::GraphField(Backend& backend, const SweepDesign& design, int chains)
+    : backend_(backend),
+      design_(design),
+      chains_(chains),
+      rule_((design.is_quadratic ? make_quadratic_rule : make_table_rule)(backend, design)),
+      scale_(rule_->set_weights(design.problem.logs)),
+      penalty_(design.ties.penalty),
+      replicas_{.variables = design.problem.variables(),
+                .depth = design.depth(chains),
+                .groups_a_beta = chains / design.depth(chains) / kMaxLanes} {
+  set_betas({1});
+}
+
+void GraphField::set_betas(std::vector<double> betas) {
+  std::vector<std::uint32_t> words;
+  for (std::size_t rung = 0; ladder_ && rung < betas.size(); ++rung) {
+    const auto distance = [&](double old) { return std::abs(std::log(old / betas[rung])); };
+    const auto nearest = std::ranges::min_element(betas_, {}, distance) - betas_.begin();
+    const auto states = ladder_->words.read(nearest * words_a_beta(), words_a_beta());
+    words.insert(words.end(), states.begin(), states.end());
+  }
+  betas_ = std::move(betas);
+  const std::size_t count = betas_.size() * chains_;
+  ladder_.reset();
+  ladder_ = std::make_unique<Ladder>(Ladder{{backend_, betas_.size() * words_a_beta()},
+                                            {backend_, betas_},
+                                            {backend_, count},
+                                            {backend_, count},
+                                            {backend_, count}});
+  ladder_->words.write(words);
+  replicas_.words = ladder_->words.data();
+  replicas_.groups = static_cast<int>(betas_.size()) * replicas_.groups_a_beta;
+}
+
+bool GraphField::stiffen() {
+  if (penalty_ == 0 || penalty_ > 100 * design_.ties.penalty) return false;
+  const Snapshot now = snapshot();
+  int allowed = 0;
+  for (int chain = 0; chain < chains_; ++chain) allowed += now.is_allowed(chain) ? 1 : 0;
+  if (3 * allowed >= chains_) return false;
+  penalty_ *= 1.5;
+  return true;
+}
+
+void GraphField::sweep(const Clock& clock, double coldness) {
+  rule_->sweep(replicas_, {ladder_->betas.data(), coldness * scale_.unit, clock},
+               static_cast<float>(penalty_ / scale_.unit));
+  updates_ += static_cast<double>(betas_.size()) * chains_ * design_.free_variables;
+}
+
+void GraphField::weigh(double weight) {
+  backend_.launch(ObserveReplicas{replicas_, rule_->weigh(replicas_), scale_.unit, penalty_,
+                                  ladder_->energies.data(), ladder_->sums.data(), weight},
+                  {});
+}
+
+void GraphField::swap(const Clock& clock) {
+  backend_.launch(SwapReplicas{.words = replicas_.words,
+                               .group_words = std::int64_t{replicas_.rows()} * kMaxLanes,
+                               .width = kMaxLanes,
+                               .depth = replicas_.depth,
+                               .groups = replicas_.groups,
+                               .groups_a_beta = replicas_.groups_a_beta,
+                               .first_pair = ladder_->offers++ % 2,
+                               .betas = ladder_->betas.data(),
+                               .energies = ladder_->energies.data(),
+                               .swaps = ladder_->swaps.data(),
+                               .clock = clock},
+                  {});
+}
+
+std::vector<double> GraphField::take_sums() {
+  std::vector<double> sums = ladder_->sums.read();
+  ladder_->sums.write(std::vector<double>(sums.size()));
+  return sums;
+}
+
+std::vector<double> GraphField::swap_rates() const {
+  return rates_of_swaps(ladder_->swaps.read(), static_cast<int>(betas_.size()), chains_,
+                        ladder_->offers);
+}
+
+Snapshot GraphField::snapshot() const {
+  return {replicas_, ladder_->words.read((betas_.size() - 1) * words_a_beta(), words_a_beta())};
+}
+
+}  // namespace heatbath

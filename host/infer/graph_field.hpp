@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "host/infer/graph_rule.hpp"
+
+namespace heatbath {
+
+/// The states of a field's coldest replicas at one time.
+class Snapshot {
+ public:
+  Snapshot(const Replicas& shape, std::vector<std::uint32_t> words)
+      : shape_(shape), words_(std::move(words)) {}
+
+  /// Whether the chain's state breaks no constraint, as of the field's last weighing.
+  [[nodiscard]] bool is_allowed(int chain) const { return at(chain, shape_.forbidden_row()) == 0; }
+  [[nodiscard]] std::vector<int> states(int chain) const;
+
+ private:
+  [[nodiscard]] int at(int chain, int row) const;
+
+  Replicas shape_;
+  std::vector<std::uint32_t> words_;
+};
+
+/// Chains on a problem, each with a replica at every beta of a ladder. Weights are
+/// exp(top - beta x energy), and all start at state 0 and at the one beta 1.
+class GraphField {
+ public:
+  /// The chains must fill whole groups. The design must outlive the field.
+  GraphField(Backend& backend, const SweepDesign& design, int chains);
+
+  [[nodiscard]] Backend& backend() const { return backend_; }
+  [[nodiscard]] const Replicas& replicas() const { return replicas_; }
+  [[nodiscard]] int chains() const { return chains_; }
+  [[nodiscard]] const std::vector<double>& betas() const { return betas_; }
+  [[nodiscard]] double top() const { return scale_.top; }
+  [[nodiscard]] double updates() const { return updates_; }
+
+  /// Other log weights, laid out as the problem's and with zeros only if that has some.
+  void set_weights(const Lists<double>& logs) { scale_ = rule_->set_weights(logs); }
+
+  /// Rising betas. Each takes the states of the nearest old one. Sums and swap rates start again.
+  void set_betas(std::vector<double> betas);
+
+  /// Raises the penalty on zeros if most of the coldest replicas pay it. Returns whether it did.
+  bool stiffen();
+
+  /// Redraws every variable, with each beta times `coldness`.
+  void sweep(const Clock& clock, double coldness = 1);
+
+  /// After a sweep: finds the energies and flags, and adds `weight` times each energy to its sum.
+  void weigh(double weight);
+
+  /// After weighing. The pairs of betas alternate, so that states move along the ladder in runs.
+  void swap(const Clock& clock);
+
+  /// These are by beta and then by chain. Taking the sums zeroes them.
+  [[nodiscard]] std::vector<double> energies() const { return ladder_->energies.read(); }
+  std::vector<double> take_sums();
+
+  [[nodiscard]] std::vector<double> swap_rates() const;
+  [[nodiscard]] Snapshot snapshot() const;
+
+ private:
+  struct Ladder {
+    Buffer<std::uint32_t> words;
+    Buffer<double> betas;
+    Buffer<double> energies;
+    Buffer<double> sums;
+    Buffer<std::uint32_t> swaps;
+    int offers = 0;
+  };
+
+  [[nodiscard]] std::size_t words_a_beta() const {
+    return std::size_t{kMaxLanes} * replicas_.rows() * replicas_.groups_a_beta;
+  }
+
+  Backend& backend_;
+  const SweepDesign& design_;
+  int chains_;
+  std::unique_ptr<GraphRule> rule_;
+  GraphRule::Scale scale_;
+  double penalty_;
+  Replicas replicas_;
+  std::vector<double> betas_;
+  std::unique_ptr<Ladder> ladder_;
+  double updates_ = 0;
+};
+
+}  // namespace heatbath

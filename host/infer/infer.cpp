@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "host/infer/methods.hpp"
+#include "host/sampler/checks.hpp"
+
+namespace heatbath {
+namespace {
+
+/// For the exact method: the most of all, and about what a core does in a second.
+constexpr double kMostEntries = 0x1p31;
+constexpr double kEntriesASecond = 3e7;
+constexpr double kCheapSeconds = 3;
+
+void check(const InferOptions& options, int variables) {
+  constexpr int kMostSamples = 1 << 24;
+  in_range("the number of samples", options.samples, 0, kMostSamples);
+  require_memory(40.0 * options.samples * variables);
+  if (options.samples > 0 && options.task != Task::marginals) {
+    throw InputError("samples are drawn along with the marginals, and for no other task");
+  }
+  if (options.tolerance) require_positive("the tolerance", *options.tolerance);
+  static_cast<void>(Plan{1, 0, 1}.with(options.effort));
+}
+
+std::optional<EliminationOrder> exact_order(const GraphProblem& problem,
+                                            const NeighbourGraph& graph,
+                                            const InferOptions& options) {
+  if (options.method == Method::gibbs) return std::nullopt;
+  if (options.method == Method::automatic) {
+    const double seconds = options.run.time_limit ? *options.run.time_limit / 2 : kCheapSeconds;
+    return elimination_order(problem, graph, std::min(seconds * kEntriesASecond, kMostEntries));
+  }
+  auto order = elimination_order(problem, graph, kMostEntries);
+  if (order) return order;
+  throw InputError(
+      "the graph is too tightly knit for exact elimination, which would take over 2^31 table "
+      "entries");
+}
+
+Inference sample(const GraphProblem& problem, const NeighbourGraph& graph,
+                 const InferOptions& options, Run& run) {
+  const SweepDesign design(problem, graph, options);
+  const Chainwork work{design, options, run};
+  if (options.task == Task::best) return anneal(work);
+  Inference result = (options.task == Task::marginals ? sample_marginals : sample_normaliser)(work);
+  constexpr double kWidestRange = 1e5;
+  if (!result.doubt && design.ties.widest_range > kWidestRange) {
+    result.doubt = "a table's log weights differ by over 1e5, so single precision may lose terms";
+  }
+  return result;
+}
+
+/// From the problem's states to the model's.
+void restore_states(const GraphProblem& problem, const FactorGraph& model, Inference& result) {
+  for (Lists<double>* lists : {&result.marginals, &result.errors}) {
+    Lists<double> whole;
+    for (std::size_t v = 0; v < lists->size(); ++v) {
+      whole.add(std::vector<double>(model.cardinalities()[v]));
+      for (int state = 0; state < problem.cardinalities[v]; ++state) {
+        whole.values[whole.starts[v] + problem.model_states[v][state]] = (*lists)[v][state];
+      }
+    }
+    *lists = std::move(whole);
+  }
+  for (std::vector<int>* states : {&result.assignment, &result.samples.values}) {
+    for (std::size_t i = 0; i < states->size(); ++i) {
+      (*states)[i] = problem.model_states[i % problem.cardinalities.size()][(*states)[i]];
+    }
+  }
+}
+
+}  // namespace
+
+Inference infer(const FactorGraph& model, const InferOptions& options, BackendChoice choice) {
+  Run run(options.run, std::move(choice));
+  check(options, model.variables());
+  const GraphProblem problem(model, options);
+  const NeighbourGraph graph(problem.scopes, problem.variables());
+  Inference result;
+  if (auto order = exact_order(problem, graph, options)) {
+    result = eliminate(problem, std::move(*order), options, run.seed());
+    result.run = {.seed = run.seed(), .device = "cpu", .hardware = "1 thread"};
+  } else {
+    result = sample(problem, graph, options, run);
+  }
+  if (options.task == Task::best) {
+    result.log10_weight = problem.log_weight(result.assignment) / std::numbers::ln10;
+  }
+  restore_states(problem, model, result);
+  result.run.seconds = run.report().seconds;
+  return result;
+}
+
+Inference infer(const FactorGraph& model, const InferOptions& options) {
+  return infer(model, options, backend_choice(options.run));
+}
+
+}  // namespace heatbath

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "host/infer/elimination_order.hpp"
+#include "host/infer/ties.hpp"
+#include "host/sampler/run.hpp"
+
+namespace heatbath {
+
+/// Variables that are drawn together, in the order in which they are summed out.
+using Block = std::vector<Turn>;
+
+/// Blocks that share no table: a colour class.
+using Stage = std::vector<Block>;
+
+/// Stages that draw every free variable once.
+using Pass = std::vector<Stage>;
+
+/// What a sweep of a problem consists of, whatever the back end.
+struct SweepDesign {
+  static constexpr int kMostStates = 1 << 16;
+
+  /// Throws InputError if a variable has more states than that.
+  SweepDesign(const GraphProblem& to_sample, const NeighbourGraph& graph,
+              const InferOptions& options);
+
+  /// The replicas that share a word, and `chains` rounded up to fill the words of whole groups.
+  [[nodiscard]] int depth(int chains) const;
+  [[nodiscard]] int whole_groups(int chains) const;
+
+  /// Of so many sweeps of so many replicas.
+  [[nodiscard]] Cost cost(double replicas, double sweeps) const;
+
+  const GraphProblem& problem;
+  Ties ties;
+  std::vector<Pass> passes;  ///< Sweeps take them in turn, so that every cut moves about.
+  bool is_quadratic;         ///< Single sites of two states, with no table on three or with a 0.
+  bool is_exact = false;     ///< The blocks are independent, and so are the sweeps.
+  int free_variables = 0;
+  int largest_block = 1;
+
+ private:
+  void measure();
+
+  double seconds_ = 0;       ///< For one replica's sweep on a core.
+  double serial_share_ = 0;  ///< Of that, in the largest block of each stage.
+  double bytes_ = 0;         ///< For one replica.
+};
+
+}  // namespace heatbath

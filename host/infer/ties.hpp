@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "host/infer/problem.hpp"
+
+namespace heatbath {
+
+/// How tightly a problem's tables tie their variables, which decides blocks and temperatures.
+/// While sampling, an entry of 0 is only a penalty, and states that pay one are left out of the
+/// results. Those that remain have exactly the model's distribution.
+struct Ties {
+  explicit Ties(const GraphProblem& problem);
+
+  bool has_zeros = false;
+  double widest_range = 0;  ///< Of the finite log weights in one table.
+  double penalty = 0;       ///< The one to start with; 0 without zeros.
+
+  /// For each table, the range of its log weights less each variable's own effect. For two spins it
+  /// is 2 |J|.
+  std::vector<double> strengths;
+
+  /// Up to this beta the pull on every variable is below 1, so that single sites mix quickly
+  /// (Dobrushin's condition).
+  double easy_beta;
+
+  /// Where a spin glass with ties like these would freeze, and where its weaker ones are settled.
+  double freezing_beta;
+  double frozen_beta;
+};
+
+}  // namespace heatbath
