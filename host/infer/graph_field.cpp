@@ -13,6 +13,12 @@ std::vector<int> Snapshot::states(int chain) const {
   return states;
 }
 
+void Snapshot::states_of(int variable, std::span<int> states) const {
+  for (int first = 0; first < std::ssize(states); first += kMaxLanes) {
+    for (int lane = 0; lane < kMaxLanes; ++lane) states[first + lane] = at(first + lane, variable);
+  }
+}
+
 int Snapshot::at(int chain, int row) const {
   const std::size_t group = chain / kMaxLanes / shape_.depth;
   const std::uint32_t word = words_[(group * shape_.rows() + row) * kMaxLanes + chain % kMaxLanes];

@@ -19,6 +19,9 @@ class Snapshot {
   [[nodiscard]] bool is_allowed(int chain) const { return at(chain, shape_.forbidden_row()) == 0; }
   [[nodiscard]] std::vector<int> states(int chain) const;
 
+  /// One variable's state in every chain.
+  void states_of(int variable, std::span<int> states) const;
+
  private:
   [[nodiscard]] int at(int chain, int row) const;
 
