@@ -29,11 +29,14 @@ add_library(heatbath STATIC
   denoise/picture_kinds.cpp
   denoise/thin_lines.cpp
   fit/conditional.cpp
+  fit/curvature.cpp
   fit/exact_likelihood.cpp
   fit/family.cpp
   fit/fit.cpp
   fit/maximise.cpp
+  fit/model_chains.cpp
   fit/model_file.cpp
+  fit/persistent_chains.cpp
   fit/pseudo_likelihood.cpp
   fit/rows.cpp
   fit/sample_list.cpp

@@ -62,6 +62,18 @@ void add_findings(Report& report, const Samples& samples, const Fitted& fitted) 
                              : fmt::format("{}, {} of them in no sample", fitted.weights,
                                            fitted.unseen_entries));
   report.line("log pseudo", fmt::format("{:.6f} a sample", fitted.log_pseudo_likelihood));
+  if (fitted.mismatch) {
+    report["mismatch"] = *fitted.mismatch;
+    report["chains"] = fitted.run.chains;
+    report["warmup"] = fitted.run.warmup;
+    report["sweeps"] = fitted.run.sweeps;
+    report["rungs"] = fitted.rungs;
+    report.line("chains", fmt::format("{} x {} sweeps{}", fitted.run.chains, fitted.run.sweeps,
+                                      fitted.rungs > 1
+                                          ? fmt::format(", each at {} temperatures", fitted.rungs)
+                                          : ""));
+    report.line("mismatch", fmt::format("{:.2f} standard errors at the worst", *fitted.mismatch));
+  }
   if (fitted.log_likelihood) {
     report["log_likelihood"] = *fitted.log_likelihood;
     report.line("log p", fmt::format("{:.6f} a sample", *fitted.log_likelihood));
@@ -71,6 +83,12 @@ void add_findings(Report& report, const Samples& samples, const Fitted& fitted) 
 std::string doubt_about(const Fitted& fitted) {
   if (fitted.run.ending == Ending::time_limit)
     return "the fit has not converged; raise --time-limit";
+  if (fitted.mismatch) {
+    return fmt::format(
+        "fresh chains on the fitted model miss the samples by {:.3g} standard errors; run again "
+        "with more --sweeps, or with --method exact or --method pseudo",
+        *fitted.mismatch);
+  }
   if (!fitted.tied.empty()) {
     return fmt::format(
         "variables {} change only together in the samples, and the pseudo-likelihood cannot weigh "
@@ -125,7 +143,7 @@ void add_fit(Command& program) {
   for (const char* name : {"--structure", "--output"}) command.require(name);
   command.choice("--method", options.method, kMethods,
                  "Pseudo-likelihood, or likelihood by elimination or by persistent chains "
-                 "(default: exact where cheap, else pseudo)");
+                 "(default: the likelihood where it is cheap)");
   command.positive(
       "--penalty", options.penalty,
       fmt::format("Times half the square of each weight (default: {})", options.penalty));

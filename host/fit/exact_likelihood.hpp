@@ -15,15 +15,17 @@ class ExactLikelihood {
   /// None if one elimination would take more than `most_entries`. `problem` must outlive it.
   static std::optional<ExactLikelihood> within(const Problem& problem, double most_entries);
 
+  [[nodiscard]] double entries() const { return order_.entries; }
+
   /// Its value, and its gradient in `gradient`.
   double operator()(std::span<const double> weights, std::span<double> gradient) const;
 
  private:
-  ExactLikelihood(const Problem& problem, std::vector<Turn> turns)
-      : problem_(&problem), turns_(std::move(turns)) {}
+  ExactLikelihood(const Problem& problem, EliminationOrder order)
+      : problem_(&problem), order_(std::move(order)) {}
 
   const Problem* problem_;
-  std::vector<Turn> turns_;
+  EliminationOrder order_;
 };
 
 }  // namespace heatbath

@@ -26,6 +26,13 @@ double spin_sum(const RowsView& rows, std::span<const int> scope) {
 
 }  // namespace
 
+std::span<const double> spin_products(std::size_t spins) {
+  static constexpr std::array kOfOne{-1.0, 1.0};
+  static constexpr std::array kOfTwo{1.0, -1.0, -1.0, 1.0};
+  if (spins == 1) return kOfOne;
+  return kOfTwo;
+}
+
 Family::Family(const FactorGraph& structure, Domain unstated)
     : cardinalities_(structure.cardinalities()),
       scopes_(structure.scopes()),
@@ -41,24 +48,48 @@ Family::Family(const FactorGraph& structure, Domain unstated)
   std::iota(firsts_.begin(), firsts_.end(), 0);
 }
 
+std::vector<int> Family::places(const RowsView& rows, std::size_t scope) const {
+  std::vector<int> places(rows.counts.size());
+  for (const int v : scopes_[scope]) {
+    std::ranges::transform(
+        places, rows.columns[v], places.begin(),
+        [states = cardinalities_[v]](int place, int state) { return place * states + state; });
+  }
+  return places;
+}
+
 std::vector<double> Family::sums(const RowsView& rows) const {
   std::vector<double> sums(size());
-  std::vector<int> places(rows.counts.size());
   for (std::size_t i = 0; i < scopes_.size(); ++i) {
     if (is_quadratic()) {
       sums[i] = spin_sum(rows, scopes_[i]);
-      continue;
+    } else {
+      for (std::size_t row = 0; const int place : places(rows, i))
+        sums[first(i) + place] += rows.counts[row++];
     }
-    std::ranges::fill(places, 0);
-    for (const int v : scopes_[i]) {
-      std::ranges::transform(
-          places, rows.columns[v], places.begin(),
-          [states = cardinalities_[v]](int place, int state) { return place * states + state; });
-    }
-    for (std::size_t row = 0; row < places.size(); ++row)
-      sums[first(i) + places[row]] += rows.counts[row];
   }
   return sums;
+}
+
+std::vector<double> Family::log_weights(const RowsView& rows,
+                                        std::span<const double> weights) const {
+  const Lists<double> logs = log_tables(weights);
+  std::vector<double> sums(rows.counts.size());
+  for (std::size_t i = 0; i < scopes_.size(); ++i) {
+    for (std::size_t row = 0; const int place : places(rows, i)) sums[row++] += logs[i][place];
+  }
+  return sums;
+}
+
+Lists<double> Family::log_tables(std::span<const double> weights) const {
+  if (!is_quadratic()) return {{weights.begin(), weights.end()}, firsts_};
+  Lists<double> logs;
+  for (std::size_t i = 0; i < size(); ++i) {
+    for (const double product : spin_products(scopes_[i].size()))
+      logs.values.push_back(product * weights[i]);
+    logs.starts.push_back(logs.values.size());
+  }
+  return logs;
 }
 
 FactorGraph Family::model(std::span<const double> weights) const {

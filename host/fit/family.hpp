@@ -7,8 +7,12 @@
 
 #include "heatbath/graph.hpp"
 #include "host/fit/rows.hpp"
+#include "host/infer/problem.hpp"
 
 namespace heatbath {
+
+/// In each state of one spin, or of two: the spin, or the product.
+std::span<const double> spin_products(std::size_t spins);
 
 /// All the models on one structure, as p(x) ∝ exp(Σ weight_i feature_i(x)).
 ///
@@ -33,14 +37,25 @@ class Family {
   /// Each feature, summed over the samples.
   [[nodiscard]] std::vector<double> sums(const RowsView& rows) const;
 
+  /// Σ weight_i feature_i, in each row.
+  [[nodiscard]] std::vector<double> log_weights(const RowsView& rows,
+                                                std::span<const double> weights) const;
+
   /// The variance of a feature with this mean.
   [[nodiscard]] double variance(double mean) const {
     return is_quadratic() ? 1 - mean * mean : mean * (1 - mean);
   }
 
   [[nodiscard]] FactorGraph model(std::span<const double> weights) const;
+  [[nodiscard]] Lists<double> log_tables(std::span<const double> weights) const;
+  [[nodiscard]] GraphProblem tables(std::span<const double> weights) const {
+    return {cardinalities_, scopes_, log_tables(weights)};
+  }
 
  private:
+  /// Each row's entry in the table on a scope.
+  [[nodiscard]] std::vector<int> places(const RowsView& rows, std::size_t scope) const;
+
   [[nodiscard]] QuadraticEnergy energy(std::span<const double> weights) const;
 
   std::vector<int> cardinalities_;

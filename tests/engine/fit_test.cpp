@@ -8,7 +8,8 @@
 #include <random>
 
 #include "heatbath/error.hpp"
-#include "host/infer/problem.hpp"
+#include "heatbath/model_file.hpp"
+#include "host/infer/odometer.hpp"
 
 namespace heatbath {
 namespace {
@@ -27,10 +28,12 @@ std::vector<int> states_of(const FactorGraph& model, std::size_t assignment) {
 /// The probability of every assignment.
 std::vector<double> joint_of(const FactorGraph& model) {
   const std::vector<int>& sizes = model.cardinalities();
-  const GraphProblem problem(model, {});
-  std::vector<double> joint(std::reduce(sizes.begin(), sizes.end(), 1, std::multiplies()));
+  const FactorGraph tables = FactorGraph::parse(model_file(model, ModelFormat::uai));
+  std::vector<double> joint(std::reduce(sizes.begin(), sizes.end(), 1, std::multiplies()), 1);
   for (std::size_t i = 0; i < joint.size(); ++i) {
-    joint[i] = std::exp(problem.log_weight(states_of(model, i)));
+    const std::vector<int> states = states_of(model, i);
+    for (std::size_t t = 0; t < tables.scopes().size(); ++t)
+      joint[i] *= tables.tables()[t][place_in(tables.scopes()[t], sizes, states)];
   }
   const double total = std::reduce(joint.begin(), joint.end());
   for (double& chance : joint) chance /= total;
@@ -81,12 +84,13 @@ class EveryFit : public testing::TestWithParam<FitMethod> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Method, EveryFit, testing::Values(FitMethod::pseudo, FitMethod::exact));
+INSTANTIATE_TEST_SUITE_P(Method, EveryFit,
+                         testing::Values(FitMethod::pseudo, FitMethod::exact, FitMethod::chains));
 
 TEST_P(EveryFit, RecoversAQuadraticEnergy) {
   for (const Domain domain : {Domain::spin, Domain::binary}) {
     const FactorGraph truth = quadratic(domain);
-    const Fitted result = fitted(truth, ideal_samples(truth, 1e5));
+    const Fitted result = fitted(truth, ideal_samples(truth, 3e4));
     const QuadraticEnergy& energy = *result.model.quadratic();
     EXPECT_TRUE(result.converged);
     EXPECT_EQ(energy.domain, domain);
@@ -99,7 +103,7 @@ TEST_P(EveryFit, RecoversAQuadraticEnergy) {
 
 TEST_P(EveryFit, RecoversTablesWithTheSameBytesOnAnyThreads) {
   const FactorGraph truth = mixed_tables();
-  const Samples samples = ideal_samples(truth, 1e5);
+  const Samples samples = ideal_samples(truth, 3e4);
   const Fitted result = fitted(truth, samples);
   EXPECT_TRUE(result.converged);
   EXPECT_EQ(result.distinct_samples, 96);
@@ -134,6 +138,54 @@ TEST(Fit, WeighsTiedVariablesOrSaysThatItCannot) {
     const Fitted pseudo = fit(structure, samples, {.method = FitMethod::pseudo});
     EXPECT_FALSE(pseudo.converged);
     EXPECT_THAT(pseudo.tied, testing::ElementsAre(0, 1));
+  }
+}
+
+/// All spins agree but for a few, and no single one can lead the others from one sign to the other.
+FactorGraph two_modes() {
+  QuadraticEnergy energy{Domain::spin, std::vector(10, 0.04)};
+  for (int v = 0; v < 10; ++v) {
+    for (int u = 0; u < v; ++u) energy.edges.push_back({u, v, -0.33});
+  }
+  return FactorGraph(energy);
+}
+
+TEST(Fit, TempersChainsThatDoNotMixAndSaysIfTheyStillDoNot) {
+  const FactorGraph truth = two_modes();
+  const Samples samples = ideal_samples(truth, 1e4);
+  FitOptions options{.method = FitMethod::chains, .run = {.seed = 1}};
+  const Fitted result = fit(truth, samples, options);
+  EXPECT_TRUE(result.converged) << *result.mismatch;
+  EXPECT_GT(result.rungs, 1);
+  EXPECT_LT(total_variation(result.model, truth), 0.01);
+
+  options.effort = {.chains = 16, .warmup = 0, .sweeps = 1};
+  EXPECT_FALSE(fit(truth, samples, options).converged);
+}
+
+TEST(Fit, TestsThePseudoLikelihoodWithChainsWhereEliminationIsDear) {
+  constexpr int kSpins = 20;
+  QuadraticEnergy all_pairs{Domain::spin, std::vector<double>(kSpins)};
+  Samples coins;
+  std::mt19937 random(1);
+  for (int v = 0; v < kSpins; ++v) {
+    for (int u = 0; u < v; ++u) all_pairs.edges.push_back({u, v, 1});
+    for (int& state : coins.states.emplace_back(2000)) state = static_cast<int>(random() % 2);
+  }
+  const Fitted result = fit(FactorGraph(all_pairs), coins, {.run = {.seed = 1}});
+  EXPECT_EQ(result.method, FitMethod::pseudo);
+  EXPECT_LT(result.mismatch.value(), 2);
+  for (const auto& edge : result.model.quadratic()->edges) EXPECT_NEAR(edge.weight, 0, 0.1);
+}
+
+TEST(Fit, GivesTheSameBytesOnEveryInstructionSet) {
+  for (const FactorGraph& truth : {mixed_tables(), quadratic(Domain::spin)}) {
+    const auto on = [&](const std::string& simd) {
+      const FitOptions options{
+          .method = FitMethod::chains, .effort = {.sweeps = 40}, .run = {.seed = 1, .simd = simd}};
+      return fit(truth, ideal_samples(truth, 1e3), options).model;
+    };
+    EXPECT_EQ(on(instruction_sets().front()), on("scalar"));
   }
 }
 

@@ -28,10 +28,12 @@ struct Samples {
 };
 
 enum class FitMethod {
-  automatic,  ///< `exact` where that is cheap, and otherwise `pseudo`.
-  pseudo,     ///< The greatest pseudo-likelihood.
-  exact,      ///< The greatest likelihood, with expectations from variable elimination.
-  chains,     ///< The greatest likelihood, with expectations from persistent chains.
+  /// `exact` where that is cheap. Otherwise `pseudo`, and if chains find that it misses the
+  /// samples, one of the others.
+  automatic,
+  pseudo,  ///< The greatest pseudo-likelihood.
+  exact,   ///< The greatest likelihood, with expectations from variable elimination.
+  chains,  ///< The greatest likelihood, with expectations from persistent chains.
 };
 
 struct FitOptions {
@@ -61,9 +63,10 @@ struct Fitted {
   /// The pseudo-likelihood cannot weigh such groups, so the fit has not converged.
   std::vector<int> tied;
 
-  /// With `chains`: how far fresh chains on the fitted model are from the samples' statistics, as
-  /// a root mean square, in standard errors of the samples.
+  /// If chains ran: how far fresh chains on the fitted model are from the samples, at the worst
+  /// table entry or term, in standard errors of the samples. Over 4, the fit has not converged.
   std::optional<double> mismatch;
+  int rungs = 1;  ///< Of the chains' tempering ladder.
 
   RunReport run;
 };
