@@ -117,14 +117,14 @@ Status run(const Arguments& arguments) {
   add_findings(report, samples, fitted);
   report["penalty"] = arguments.options.penalty;
   if (!fitted.converged) report.add_doubt(doubt_about(fitted));
+  Page page("A model fitted to samples");
+  page.table(report.table(arguments.samples.filename().string()));
+  report.add_run(fitted.run);
+  report.add_file("output", arguments.output, model_file(fitted.model, format));
   if (arguments.page) {
-    Page page("A model fitted to samples");
-    page.table(report.table(arguments.samples.filename().string()));
     add_model(page, fitted.model, samples);
     report.add_page(*arguments.page, std::move(page), fitted.run);
   }
-  report.add_run(fitted.run);
-  report.add_file("output", arguments.output, model_file(fitted.model, format));
   return report.deliver(arguments.json);
 }
 

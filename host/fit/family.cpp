@@ -127,7 +127,7 @@ Problem::Problem(Family of, const RowsView& rows, double strength)
       penalty(strength),
       sums(family.sums(rows)) {
   for (const double sum : sums) {
-    centres.push_back(sum == 0 && !family.is_quadratic() ? -std::log(samples) : 0);
+    centres.push_back(sum == 0 && !family.is_quadratic() ? -std::log1p(samples) : 0);
     spreads.push_back(std::sqrt(1 + samples * family.variance(sum / samples)));
   }
 }

@@ -78,7 +78,7 @@ struct Problem {
   std::vector<double> sums;
 
   /// Where the penalty draws each weight: to 0, or for a table entry that no sample has, to
-  /// -log(samples). The pseudo-likelihood is blind to entries that are far from all samples.
+  /// -log(1 + samples). The pseudo-likelihood is blind to entries that are far from all samples.
   std::vector<double> centres;
 
   /// How far each sum would vary between sets of samples, as a standard deviation of at least 1.

@@ -36,6 +36,14 @@ Plan usual_plan(double samples) {
           static_cast<int>(std::min<double>(sweeps, Plan::kMaxSweeps))};
 }
 
+/// Blocks cost some ten times a single site, and repay it only where ties are strong.
+InferOptions sampling_for(const GraphProblem& tables) {
+  constexpr double kStrong = 2;
+  const auto is_strong = [](double strength) { return strength > kStrong; };
+  if (std::ranges::any_of(Ties(tables).strengths, is_strong)) return {};
+  return {.blocks = false};
+}
+
 /// The mean of some vectors.
 class Mean {
  public:
@@ -130,7 +138,7 @@ std::optional<ChainFit> fit_by_chains(const Problem& problem, const RowsView& ro
   const GraphProblem tables = problem.family.tables(start);
   if (!is_asked && std::ranges::max(tables.cardinalities) > SweepDesign::kMostStates)
     return std::nullopt;
-  const SweepDesign design(tables, {tables.scopes, tables.variables()}, {});
+  const SweepDesign design(tables, {tables.scopes, tables.variables()}, sampling_for(tables));
   Plan plan = usual_plan(problem.samples).with(effort);
   plan.chains = design.whole_groups(plan.chains);
   const auto cost_of = [&](int rungs) {

@@ -42,6 +42,17 @@ TEST_F(FitCommand, WritesAModelThatInferReads) {
               run("infer a.coo --json").json()["log10_z"], 1e-9);
 }
 
+TEST_F(FitCommand, RecoversTheWorkedExampleFromTheSamplesOfInfer) {
+  const std::string six = "'" HEATBATH_DATA "/models/six.uai'";
+  ASSERT_EQ(run("infer " + six + " --samples six.csv --draws 20000 --seed 1").status, 0);
+  const Outcome outcome =
+      run("fit six.csv --structure " + six + " --output six.uai --method chains --seed 1 --json");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_LT(outcome.json()["mismatch"], 4);
+  const auto given = run("infer six.uai --evidence '" HEATBATH_DATA "/models/six.uai.evid' --json");
+  EXPECT_NEAR(given.json()["marginals"][3][1], 0.919461, 0.01);
+}
+
 TEST_F(FitCommand, WritesAFitThatHasNotConvergedWithStatus3) {
   const Outcome outcome =
       run("fit spins.csv --structure pair.coo --output a.coo --time-limit 1e-9 --json");
