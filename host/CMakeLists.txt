@@ -20,13 +20,23 @@ add_library(heatbath STATIC
   chains/target.cpp
   chains/together.cpp
   denoise/binary.cpp
+  denoise/block_spectra.cpp
   denoise/denoise.cpp
+  denoise/flat_areas.cpp
   denoise/flip_survey.cpp
-  denoise/held_values.cpp
+  denoise/impulses.cpp
   denoise/labels.cpp
+  denoise/noise_survey.cpp
   denoise/photo.cpp
+  denoise/photo_chains.cpp
+  denoise/photo_parts.cpp
+  denoise/photo_range.cpp
+  denoise/photo_result.cpp
+  denoise/photo_start.cpp
   denoise/photo_survey.cpp
   denoise/picture_kinds.cpp
+  denoise/roughness.cpp
+  denoise/sheet.cpp
   denoise/thin_lines.cpp
   fit/conditional.cpp
   fit/curvature.cpp

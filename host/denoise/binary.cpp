@@ -61,11 +61,13 @@ class FlipCounts {
   /// Fills in the result's pictures and its verdict.
   void summarize(const Picture& noisy, const Batches& batches, Denoised& result) const {
     constexpr float kVarianceUnit = 0x1p-30F;
-    const Verdict verdict(backend_, chains_, batches, kVarianceUnit);
+    const Pool pool(backend_, chains_, batches, kVarianceUnit);
     const Buffer<float> flipped(backend_, noisy.pixels());
-    backend_.launch(SummarizeSpins{grid_, counters(0), verdict.pooling(), flipped.data()}, {});
+    backend_.launch(SummarizeSpins{grid_, counters(0), pool.pooling(), flipped.data()}, {});
     result.uncertainty = {noisy.width, noisy.height, 1, Depth::float32, flipped.read()};
-    verdict.give(result, 1);
+    Verdict verdict;
+    verdict.add(pool, 1.0 * grid_.width * grid_.height, 1);
+    verdict.give(result);
 
     const std::int64_t second_colour = next_colour(noisy);
     result.mean = noisy;

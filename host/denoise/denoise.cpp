@@ -1,5 +1,9 @@
 #include "heatbath/denoise.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "heatbath/error.hpp"
@@ -11,13 +15,20 @@
 namespace heatbath {
 namespace {
 
+bool has_nan(const Picture& picture) {
+  return picture.depth == Depth::float32 &&
+         std::ranges::any_of(picture.values, [](float value) { return std::isnan(value); });
+}
+
 DenoiseModel model_for(const Picture& noisy, const DenoiseOptions& options) {
-  const bool has_photo_options = options.sigma || options.prior;
+  const bool has_photo_options = options.sigma || options.prior || options.samples != 0 ||
+                                 !options.mask.empty() || has_nan(noisy);
   const bool has_flips =
       options.model == DenoiseModel::binary || options.model == DenoiseModel::labels;
   if (has_flips && has_photo_options) {
     throw InputError(
-        "sigma and a prior belong to the photo model, not to the binary or labels one");
+        "sigma and a prior belong to the photo model, as do samples, a mask and NaN, "
+        "not to the binary or labels one");
   }
   if (options.model != DenoiseModel::automatic) return options.model;
   if (has_photo_options) return DenoiseModel::photo;
@@ -39,6 +50,7 @@ Denoised denoise_as_stored(const Picture& noisy, const DenoiseOptions& options, 
 Denoised denoise_as_grey(const Picture& noisy, const DenoiseOptions& options, Run& run) {
   Denoised result = denoise_as_stored(first_channel(noisy), options, run);
   repeat_as_colour(result.mean);
+  std::ranges::for_each(result.samples, repeat_as_colour);
   if (result.model == DenoiseModel::photo) repeat_as_colour(result.uncertainty);
   return result;
 }
@@ -47,7 +59,11 @@ Denoised denoise_as_grey(const Picture& noisy, const DenoiseOptions& options, Ru
 
 Denoised denoise(const Picture& noisy, const DenoiseOptions& options, BackendChoice choice) {
   Run run(options.run, std::move(choice));
-  check_picture(noisy);
+  check_picture(noisy, Gaps::allowed);
+  if (!options.mask.empty() && std::ssize(options.mask) != noisy.pixels()) {
+    throw InputError(fmt::format("the mask has {} values, but the picture has {} x {} pixels",
+                                 options.mask.size(), noisy.width, noisy.height));
+  }
   if (options.sigma) require_positive("sigma", *options.sigma);
   Denoised result =
       (is_grey_in_colour(noisy) ? denoise_as_grey : denoise_as_stored)(noisy, options, run);

@@ -2,103 +2,123 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
-#include "host/model/picture.hpp"
+#include "host/denoise/flat_areas.hpp"
+#include "host/denoise/impulses.hpp"
+#include "host/denoise/noise_survey.hpp"
+#include "host/model/opponents.hpp"
 
 namespace heatbath {
 namespace {
 
-int distinct_channels(const Picture& picture) {
-  for (auto pixel = picture.values.begin(); pixel != picture.values.end();
-       pixel += picture.channels) {
-    if (!std::equal(pixel + 1, pixel + picture.channels, pixel)) return picture.channels;
-  }
-  return 1;
+/// In the field's units.
+constexpr double kLeastSigma = 0.25;
+constexpr double kGreatestSigma = 500;
+
+/// Exact data in two channels would leave the three opponents no room to find the third.
+constexpr double kLeastSigmaAmongGaps = 2.5;
+
+/// The prior cannot see noise as fine as its grain, and its cliques are small for noise that is
+/// coarse. Being a mixture of scales, it takes a change of contrast well.
+double contrast_for(double luma_sigma) {
+  const double ratio = 25.0 / std::max(luma_sigma, 1.0);
+  return std::min(std::sqrt(ratio * std::sqrt(std::sqrt(ratio))), 3.0);
 }
 
-/// The noise level that the median second difference shows, along x if the window is 3 wide and
-/// along y if it is 3 high. It is infinite if the picture has no such window.
-double roughness(const Picture& picture, int channel, const HeldValues& held, const Levels& stored,
-                 int width, int height) {
-  const auto weight = [](int i, int length) { return length == 3 && i == 1 ? -2.0 : 1.0; };
-  std::vector<float> responses;
-  double clipped = 0;
-  sample_pixels(picture, 0, [&](int left, int top) {
-    if (left + width > picture.width || top + height > picture.height) return;
-    const std::int64_t centre = picture.index(left + width / 2, top + height / 2, channel);
-    if (held.holds(centre)) return;
-    const float value = picture.values[centre];
-    if (stored.clips && (value <= stored.black || value >= stored.white)) ++clipped;
-    double response = 0;
-    for (int i = 0; i < width * height; ++i) {
-      response += weight(i % width, width) * weight(i / width, height) *
-                  picture.at(left + i % width, top + i / width, channel);
-    }
-    responses.push_back(static_cast<float>(std::abs(response)));
+/// Holds the pixels that the prior cannot reach, and returns whether any other value is missing.
+bool hold_outliers(PhotoView& view, const PhotoRange& range) {
+  std::int64_t seen = 0;
+  view.for_each_value([&](int x, int y, int channel, float value) {
+    ++seen;
+    if (range.within_reach(value) == value || view.is_suspect(x, y, channel)) return;
+    float sum = 0;
+    for (int c = 0; c < view.channels(); ++c) sum += view.at(x, y, c);
+    if (!std::isnan(sum)) view.hold(x, y);
   });
-  if (responses.empty()) return std::numeric_limits<double>::infinity();
-
-  // A second difference multiplies white noise's variance by 6, and clipping half of the values
-  // leaves a third of it. The median size of a standard normal is 0.6745.
-  const double gain = (width == height ? 36 : 6) *
-                      std::max(1 - 1.33 * clipped / static_cast<double>(responses.size()), 0.1);
-  return quantile(responses, 0.5) / 0.6745 / std::sqrt(gain);
+  return seen < view.picture().pixels() * view.channels();
 }
 
-/// Detail only adds to the roughness, so the smoothest direction says most about the noise.
-double guess_noise(const Picture& picture, int channel, const HeldValues& held,
-                   const Levels& stored) {
-  const auto in = [&](int width, int height) {
-    return roughness(picture, channel, held, stored, width, height);
-  };
-  const double least = std::min({in(3, 3), in(3, 1), in(1, 3)});
-  return std::isfinite(least) ? least : 0;
-}
-
-/// Eight bits span what a screen shows. Deeper pictures may use any part of their range.
-Levels levels_in_use(const Picture& picture, const HeldValues& held) {
-  if (picture.depth == Depth::uint8) return {0, 255, true};
-  std::vector<float> values;
-  sample_pixels(picture, 0, [&](int x, int y) {
-    for (int channel = 0; channel < picture.channels; ++channel) {
-      if (!held.holds(picture.index(x, y, channel))) values.push_back(picture.at(x, y, channel));
-    }
-  });
-  Levels levels = usual_levels(values.empty() ? picture.values : values);
-  if (picture.depth == Depth::uint16) levels.white = std::max(levels.white, levels.black + 255);
-  return levels;
-}
-
-/// The prior cannot see noise as fine as its own grain, so a quiet picture is shown to it with more
-/// contrast. Being a mixture of scales, it takes that well.
-double unit_for(const Levels& levels, double sigma) {
-  constexpr double kLeastSeenSigma = 18;
-  constexpr double kGreatestGain = 3;
-  return std::clamp(sigma / kLeastSeenSigma, levels.unit() / kGreatestGain, levels.unit());
+/// Detail only adds to a guess of white noise. Far above it lies a false answer, in which the prior
+/// smooths away whatever it has not seen in photographs and calls that noise.
+Guess sigma_prior(double guess, const NoiseModel& model, double pixels) {
+  if (model.is_correlated) return {guess, 0.95 * guess, 1.1 * guess};
+  const double chance = 4 / std::sqrt(pixels / model.bands);
+  return {guess, model.bands == 1 ? 0 : guess / 2, (1.12 + chance) * guess};
 }
 
 }  // namespace
 
-PhotoSurvey::PhotoSurvey(const Picture& picture, const Levels& stored, std::optional<double> sigma)
-    : held(picture),
-      channels(distinct_channels(picture)),
-      infer_noise(!sigma && !held.is_drawing()) {
-  // The prior's widest scale does not reach much further than this.
-  const Levels levels = levels_in_use(picture, held);
-  least = levels.black - (levels.white - levels.black) / 2;
-  greatest = levels.white + (levels.white - levels.black) / 2;
-  for (std::int64_t i = 0; picture.depth != Depth::uint8 && i < std::ssize(picture.values); ++i) {
-    if (picture.values[i] < least || picture.values[i] > greatest) held.hold(i);
+PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma)
+    : is_drawing(hold_flat_areas(view)), range(view), channels_(view.channels()) {
+  const Impulses impulses = find_impulses(view, range, is_drawing);
+  const bool has_gaps = hold_outliers(view, range) || impulses.share() > 0;
+  const bool is_given = sigma || is_drawing;
+  const double given = sigma.value_or(0) / range.usual.unit();
+  const NoiseSurvey found =
+      is_given ? NoiseSurvey{false, std::vector(channels_, NoiseSurvey::Channel{{given}, given})}
+               : survey_noise(view, range);
+
+  model.is_correlated = found.is_correlated;
+  model.bands = static_cast<int>(found.channels[0].sigmas.size());
+  if (channels_ > 1 && model.is_correlated) {
+    to_data = kToOpponents;
+    from_data = kFromOpponents;
+  } else if (channels_ > 1) {
+    model.mix = kFromOpponents;
   }
-  for (int channel = 0; channel < channels; ++channel) {
-    sigmas.push_back(infer_noise ? guess_noise(picture, channel, held, stored) : sigma.value_or(0));
+  for (const NoiseSurvey::Channel& channel : found.channels) {
+    const double marginal = channel.typical_sigma / (1 - channel.correlation * channel.correlation);
+    typical_sigma += marginal * marginal / (model.is_correlated ? 1 : channels_);
   }
-  // The guess errs upwards, but for chance. Far above it lies a false answer, in which the prior
-  // smooths away whatever it has not seen in photographs and calls that noise.
-  ceiling = 1.15 + 4 / std::sqrt(static_cast<double>(picture.pixels()));
-  black = levels.black;
-  unit = unit_for(levels, std::ranges::max(sigmas));
+  typical_sigma = std::sqrt(typical_sigma);
+  unit = range.usual.unit() / contrast_for(typical_sigma / std::sqrt(channels_));
+  typical_sigma *= contrast();
+
+  // A clean drawing's white is no more than white.
+  if (!model.is_correlated && (!is_drawing || sigma || impulses.share() > 0)) {
+    model.black = to_field(range.lowest + range.rounding);
+    model.white = to_field(range.highest - range.rounding);
+    if (impulses.share() > 0) {
+      const double between = std::clamp(impulses.between / impulses.share(), 1e-4, 0.9);
+      model.impulse_at_end = static_cast<float>((1 - between) / 2);
+      model.impulse_density = static_cast<float>(between / (Levels::kPriorWhite * contrast()));
+    }
+  }
+  const double least = has_gaps && channels_ > 1 ? kLeastSigmaAmongGaps : kLeastSigma;
+  for (const NoiseSurvey::Channel& channel : found.channels) {
+    const double rho = channel.correlation;
+    PlaneNoise& plane = noise.emplace_back();
+    for (const double guess : channel.sigmas) {
+      Guess prior = is_given
+                        ? Guess::exactly(guess)
+                        : sigma_prior(guess, model, static_cast<double>(view.picture().pixels()));
+      for (double* bound : {&prior.value, &prior.lowest, &prior.highest}) {
+        *bound = std::clamp(without_grain(*bound * contrast(), rho), least, kGreatestSigma);
+      }
+      plane.sigmas.push_back(prior);
+    }
+    if (model.is_correlated) plane.correlation = {rho, rho - 0.1, rho + 0.05};
+    if (impulses.share() > 0) {
+      const double share = std::min(impulses.share(), 0.9);
+      plane.impulse_rate = {share, share / 64, std::min(4 * share, 0.95)};
+    }
+  }
+}
+
+/// In whitened residuals of low frequency.
+double PhotoSurvey::grain_variance(double correlation) const {
+  const double filter = (1 - correlation) * (1 - correlation);
+  const double grain = kPriorGrain * filter;
+  return grain * grain * (model.is_correlated ? 1 : channels_);
+}
+
+/// The grain stands for at most half of the noise's variance.
+double PhotoSurvey::without_grain(double sigma, double correlation) const {
+  return std::sqrt(std::max(sigma * sigma - grain_variance(correlation), sigma * sigma / 2));
+}
+
+double PhotoSurvey::with_grain(double sigma, double correlation) const {
+  return 1 + std::min(grain_variance(correlation) / (sigma * sigma), 1.0);
 }
 
 }  // namespace heatbath

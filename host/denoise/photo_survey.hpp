@@ -3,25 +3,44 @@
 #include <optional>
 #include <vector>
 
-#include "heatbath/picture.hpp"
-#include "host/denoise/held_values.hpp"
-#include "host/model/picture.hpp"
+#include "host/denoise/photo_range.hpp"
+#include "host/denoise/photo_view.hpp"
+#include "host/model/photo_field.hpp"
 
 namespace heatbath {
 
-/// What a quick look at a photograph settles before any sampling.
-struct PhotoSurvey {
-  PhotoSurvey(const Picture& picture, const Levels& stored, std::optional<double> sigma);
+/// What a look at a photograph settles before any sampling: the field's units, the kind of noise,
+/// and the priors on its amounts.
+class PhotoSurvey {
+ public:
+  /// Also marks the view's held pixels and suspect values.
+  PhotoSurvey(PhotoView& view, std::optional<double> sigma);
 
-  HeldValues held;  ///< Flat areas, and values far outside the range of the rest.
-  int channels;     ///< 1 for grey, even if it is stored as three equal channels.
-  bool infer_noise;
-  std::vector<double> sigmas;  ///< Where each channel's noise level starts, in the picture's units.
-  double ceiling;              ///< The noise level is at most this multiple of where it starts.
-  double black;                ///< The field's 0, in the picture's units.
-  double unit;                 ///< The field's 1.
-  double least;                ///< The field sees values beyond these as these.
-  double greatest;
+  [[nodiscard]] float to_field(float value) const {
+    return static_cast<float>((value - range.usual.black) / unit);
+  }
+
+  /// How many times more the field has than the picture, from 0 to 255.
+  [[nodiscard]] double contrast() const { return range.usual.unit() / unit; }
+
+  /// The prior takes some of the noise for the grain that it was learned with. This is the whole
+  /// variance of whitened residuals, as a multiple of the rest.
+  [[nodiscard]] double with_grain(double sigma, double correlation) const;
+
+  bool is_drawing;
+  PhotoRange range;
+  double unit = 1;  ///< The field's 1, in the picture's units.
+  NoiseModel model;
+  std::vector<PlaneNoise> noise;  ///< For each channel of the data, in the field's units.
+  ChannelMix to_data = kUnmixed;  ///< From the picture's channels, and back.
+  ChannelMix from_data = kUnmixed;
+  double typical_sigma = 0;  ///< In the picture's channels and the field's units.
+
+ private:
+  [[nodiscard]] double grain_variance(double correlation) const;
+  [[nodiscard]] double without_grain(double sigma, double correlation) const;
+
+  int channels_;
 };
 
 }  // namespace heatbath

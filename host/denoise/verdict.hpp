@@ -8,32 +8,49 @@
 
 namespace heatbath {
 
+/// What a job that summarizes a picture needs, and the totals that it leaves.
+class Pool {
+ public:
+  Pool(Backend& backend, int chains, const Batches& batches, float variance_unit)
+      : totals_(backend, 1),
+        pooling_{chains, {batches.size(0), batches.size(1)}, variance_unit, totals_.data()} {}
+
+  [[nodiscard]] const Pooling& pooling() const { return pooling_; }
+  [[nodiscard]] VarianceTotals totals() const { return totals_.read().front(); }
+
+ private:
+  Buffer<VarianceTotals> totals_;
+  Pooling pooling_;
+};
+
 /// Judges a picture by how far the batches of its chains disagree.
 class Verdict {
  public:
   /// A run must be worth so many independent draws.
   static constexpr int kLeastDraws = 4;
 
-  Verdict(Backend& backend, int chains, const Batches& batches, float variance_unit)
-      : totals_(backend, 1),
-        pooling_{chains, {batches.size(0), batches.size(1)}, variance_unit, totals_.data()} {}
+  /// After the job that summarizes so many pixels. `unit` is that of the field.
+  void add(const Pool& pool, double pixels, double unit) {
+    const Pooling& pooling = pool.pooling();
+    const VarianceTotals totals = pool.totals();
+    can_tell_ &= pooling.chains > 1 || pooling.batch_sizes[1] > 0;
+    pixels_ += pixels;
+    posterior_ += unit * unit * pooling.unit * static_cast<double>(totals.posterior);
+    monte_carlo_ += unit * unit * pooling.unit * static_cast<double>(totals.monte_carlo);
+  }
 
-  /// For the job that summarizes the picture.
-  [[nodiscard]] const Pooling& pooling() const { return pooling_; }
-
-  /// After that job, sets `converged` and `monte_carlo_error`. `unit` is that of the field.
-  void give(Denoised& result, double unit) const {
-    if (pooling_.chains == 1 && pooling_.batch_sizes[1] == 0) return;
-    const VarianceTotals totals = totals_.read().front();
-    const auto values = static_cast<double>(result.uncertainty.values.size());
-    result.monte_carlo_error =
-        unit * std::sqrt(pooling_.unit * static_cast<double>(totals.monte_carlo) / values);
-    result.converged = kLeastDraws * totals.monte_carlo <= totals.posterior;
+  /// Sets `converged` and `monte_carlo_error`.
+  void give(Denoised& result) const {
+    if (!can_tell_) return;
+    result.monte_carlo_error = std::sqrt(monte_carlo_ / pixels_);
+    result.converged = kLeastDraws * monte_carlo_ <= posterior_;
   }
 
  private:
-  Buffer<VarianceTotals> totals_;
-  Pooling pooling_;
+  bool can_tell_ = true;
+  double pixels_ = 0;
+  double posterior_ = 0;
+  double monte_carlo_ = 0;
 };
 
 }  // namespace heatbath

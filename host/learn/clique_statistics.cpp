@@ -1,10 +1,19 @@
 #include "host/learn/clique_statistics.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "host/model/prior_tables.hpp"
 
 namespace heatbath {
+namespace {
+
+std::array<int, 2> traits_of(std::uint32_t label) {
+  return {static_cast<int>(label % clique::kComponents),
+          static_cast<int>(clique::kComponents + clique::scale_of(label))};
+}
+
+}  // namespace
 
 void CliqueStatistics::add(const PhotoGrid& grid, std::span<const float> pixels,
                            std::span<const std::uint32_t> labels, float weight) {
@@ -16,9 +25,7 @@ void CliqueStatistics::add(const PhotoGrid& grid, std::span<const float> pixels,
     }
   }
 
-  const auto add_clique = [&](int plane, int y, int x) {
-    const std::uint32_t label = labels[grid.index(plane, y, x)];
-    const std::uint32_t component = label % clique::kComponents;
+  const auto add_window = [&](int plane, int y, int x, std::uint32_t label, Scatter& scatter) {
     const float lambda =
         static_cast<float>(clique::kLowestScale) * std::bit_cast<float>(label & clique::kScaleMask);
     Window window;
@@ -27,18 +34,43 @@ void CliqueStatistics::add(const PhotoGrid& grid, std::span<const float> pixels,
       window[p] = pixels[grid.index(plane, y + p / clique::kSide, x + p % clique::kSide)];
     }
     Window f = clique::transform(window);
-    for (int i = 0; i < clique::kPixels; ++i) f[i] *= factors[component % clique::kMirrors][i];
-
-    Orbit& orbit = orbits[component / clique::kMirrors];
-    orbit.counts[(label - clique::kFirstScale) / clique::kScaleStep] += weight;
+    for (int i = 0; i < clique::kPixels; ++i) f[i] *= factors[label % clique::kMirrors][i];
     for (int i = 1; i < clique::kPixels; ++i) {
       const float row_factor = weight * lambda * f[i];
-      for (int j = 0; j < clique::kPixels; ++j) orbit.scatter[i][j] += row_factor * f[j];
+      for (int j = 0; j < clique::kPixels; ++j) scatter[i][j] += row_factor * f[j];
     }
   };
-  for (int plane = 0; plane < grid.planes; ++plane) {
+  const auto add_clique = [&](int chain, int y, int x) {
+    const auto label = [&](int kind) { return labels[grid.index(grid.plane(chain, kind), y, x)]; };
+    Orbit& orbit = orbits[label(0) % clique::kComponents / clique::kMirrors];
+    const std::uint32_t scale = clique::scale_of(label(0));
+    orbit.counts[grid.channels == 1 ? scale
+                                    : scale * clique::kScales + clique::scale_of(label(1))] +=
+        weight;
+    for (int channel = 0; channel < grid.channels; ++channel) {
+      const int kind = std::min(channel, 1);
+      add_window(grid.plane(chain, channel), y, x, label(kind), orbit.scatters[kind]);
+    }
+  };
+  const auto add_links = [&](int chain, int y, int x) {
+    for (int axis = 0; axis < link::kAxes; ++axis) {
+      const int column = x + link::right(axis);
+      const std::uint32_t other =
+          column < 0 ? 0 : labels[grid.index(chain, y + link::down(axis), column)];
+      if (other == 0) continue;
+      for (const int own_trait : traits_of(labels[grid.index(chain, y, x)])) {
+        for (const int other_trait : traits_of(other)) {
+          pairs[link::strength(axis, own_trait, other_trait)] += weight;
+        }
+      }
+    }
+  };
+  for (int chain = 0; chain < grid.chains; ++chain) {
     for (int y = 0; y + clique::kReach < grid.height; ++y) {
-      for (int x = 0; x + clique::kReach < grid.width; ++x) add_clique(plane, y, x);
+      for (int x = 0; x + clique::kReach < grid.width; ++x) {
+        add_clique(chain, y, x);
+        add_links(chain, y, x);
+      }
     }
   }
 }

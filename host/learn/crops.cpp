@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "heatbath/error.hpp"
 #include "heatbath/train.hpp"
+#include "host/model/opponents.hpp"
 #include "host/model/picture.hpp"
 #include "kernels/lanes/distributions.hpp"
 
@@ -16,36 +16,50 @@ namespace {
 
 static_assert(kMinTrainingSide == std::max(Crops::kWidth, Crops::kHeight));
 
-/// Added to the clean crops. It bounds the precision that flat areas teach, so that chains mix.
-constexpr float kGrain = 4;
-constexpr float kLeastSigma = 15;
-constexpr float kGreatestSigma = 50;
+/// A quantity whose logarithm is uniform.
+struct Spread {
+  float least;
+  float octaves;
+
+  [[nodiscard]] float draw(std::uint32_t bits) const {
+    return least * scalar::exp2(octaves * scalar::uniform(bits));
+  }
+};
+
+constexpr Spread kGreySigma{25.0F, 1.3F};
+constexpr Spread kColourSigma{16.0F, 1.5F};
 
 /// A crop's contrast is varied, which teaches the faint textures that few photographs show.
-constexpr float kLeastContrast = 0.5F;
-constexpr float kContrastOctaves = 1.6F;
+constexpr Spread kContrast{0.5F, 1.6F};
 
-Picture grey_of(const Picture& picture) {
-  constexpr std::array<double, 3> kLuma = {0.299, 0.587, 0.114};
+/// So is its saturation. And a little of its luma is added to its chroma, as shading does on a
+/// coloured surface, which makes a colour crop of a grey one.
+constexpr Spread kSaturation{0.7F, 1.5F};
+constexpr float kTint = 0.3F;
+
+Picture opponents_of(const Picture& picture) {
   const Levels levels = levels_of(picture);
-  Picture grey{picture.width, picture.height, 1, Depth::float32, {}};
-  grey.values.reserve(picture.pixels());
-  for (auto pixel = picture.values.begin(); pixel != picture.values.end();
-       pixel += picture.channels) {
-    const double value =
-        picture.channels == 1 ? *pixel : std::inner_product(kLuma.begin(), kLuma.end(), pixel, 0.0);
-    grey.values.push_back(static_cast<float>((value - levels.black) / levels.unit()));
+  Picture result = picture;
+  for (float& value : result.values) {
+    value = static_cast<float>((value - levels.black) / levels.unit());
   }
-  return grey;
+  for (std::size_t i = 0; picture.channels == 3 && i < result.values.size(); i += 3) {
+    const std::array colour = {result.values[i], result.values[i + 1], result.values[i + 2]};
+    for (int k = 0; k < 3; ++k) result.values[i + k] = mixed(kToOpponents[k], colour);
+  }
+  return result;
 }
 
 /// Halving a photograph sharpens it and hides its own noise and compression.
-Picture halved(const Picture& grey) {
-  Picture half{grey.width / 2, grey.height / 2, 1, Depth::float32, {}};
-  for (int y = 0; y + 1 < grey.height; y += 2) {
-    for (int x = 0; x + 1 < grey.width; x += 2) {
-      half.values.push_back(
-          (grey.at(x, y) + grey.at(x + 1, y) + grey.at(x, y + 1) + grey.at(x + 1, y + 1)) / 4);
+Picture halved(const Picture& whole) {
+  Picture half{whole.width / 2, whole.height / 2, whole.channels, Depth::float32, {}};
+  for (int y = 0; y + 1 < whole.height; y += 2) {
+    for (int x = 0; x + 1 < whole.width; x += 2) {
+      for (int k = 0; k < whole.channels; ++k) {
+        half.values.push_back((whole.at(x, y, k) + whole.at(x + 1, y, k) + whole.at(x, y + 1, k) +
+                               whole.at(x + 1, y + 1, k)) /
+                              4);
+      }
     }
   }
   return half;
@@ -71,40 +85,49 @@ Crops::Crops(std::span<const Picture> pictures) {
                                    &picture - pictures.data() + 1, picture.width, picture.height,
                                    kMinTrainingSide));
     }
-    sources_.push_back(grey_of(picture));
+    sources_.push_back(opponents_of(picture));
     if (Picture half = halved(sources_.back()); is_large_enough(half)) {
       sources_.push_back(std::move(half));
     }
   }
 }
 
-CropBatch Crops::draw(const PhotoGrid& grid, const Clock& clock) const {
-  CropBatch batch{std::vector<float>(grid.size()), std::vector<float>(grid.size()),
-                  std::vector<PhotoField::Noise>(grid.planes)};
-  for (int plane = 0; plane < grid.planes; ++plane) {
-    const scalar::Random random(clock, Stream::training_crops, plane, 0);
-    const auto choices = random(0);
-    const Picture& source = sources_[below(std::ssize(sources_), choices[0])];
-    const float sigma = kLeastSigma + (kGreatestSigma - kLeastSigma) * scalar::uniform(choices[1]);
-    const bool transposed = (choices[1] & 1) != 0;
-    const int left = below(source.width - (transposed ? kHeight : kWidth) + 1, choices[2]);
-    const int top = below(source.height - (transposed ? kWidth : kHeight) + 1, choices[3]);
-    batch.noise[plane] = {sigma, kWidth * kHeight};
-    const float contrast =
-        kLeastContrast * scalar::exp2(kContrastOctaves * scalar::uniform(random(1)[0]));
+PhotoStart Crops::draw(const PhotoGrid& grid, const Clock& clock) const {
+  PhotoStart batch(grid);
+  for (int chain = 0; chain < grid.chains; ++chain) draw_crop(grid, clock, chain, batch);
+  return batch;
+}
+
+void Crops::draw_crop(const PhotoGrid& grid, const Clock& clock, int chain,
+                      PhotoStart& batch) const {
+  const auto [where, how, colours] =
+      scalar::Random(clock, Stream::training_crops, chain, 0).blocks<3>();
+  const Picture& source = sources_[below(std::ssize(sources_), where[0])];
+  const bool transposed = (where[1] & 1) != 0;
+  const int left = below(source.width - (transposed ? kHeight : kWidth) + 1, where[2]);
+  const int top = below(source.height - (transposed ? kWidth : kHeight) + 1, where[3]);
+  const float sigma = (grid.channels == 1 ? kGreySigma : kColourSigma).draw(how[0]);
+  const float contrast = kContrast.draw(how[1]);
+  const float saturation = kSaturation.draw(how[2]);
+  const float tint = kTint * scalar::uniform(how[3]) * scalar::uniform(how[3]);
+
+  for (int k = 0; k < grid.channels; ++k) {
+    const int plane = grid.plane(chain, k);
+    const float of_luma = k == 0 ? 1 : tint * scalar::normals(colours)[k];
+    batch.noise[plane].sigmas = {Guess::exactly(sigma)};
     for (int y = 0; y < kHeight; ++y) {
       for (int x = 0; x < kWidth; ++x) {
+        const float* pixel = &source.values[transposed ? source.index(left + y, top + x)
+                                                       : source.index(left + x, top + y)];
+        const float chroma = k > 0 && k < source.channels ? saturation * pixel[k] : 0;
         const auto words = scalar::Random(clock, Stream::training_noise, plane, y * kWidth + x)();
         const auto [grain, noise] = scalar::normal_pair(words[0], words[1]);
         const auto index = grid.index(plane, y, x);
-        batch.clean[index] =
-            kGrain * grain +
-            contrast * (transposed ? source.at(left + y, top + x) : source.at(left + x, top + y));
-        batch.noisy[index] = batch.clean[index] + sigma * noise;
+        batch.pixels[index] = contrast * (of_luma * pixel[0] + chroma) + kPriorGrain * grain;
+        batch.data[index] = batch.pixels[index] + sigma * noise;
       }
     }
   }
-  return batch;
 }
 
 }  // namespace heatbath

@@ -8,13 +8,6 @@
 
 namespace heatbath {
 
-/// Training examples, one a plane of a PhotoGrid.
-struct CropBatch {
-  std::vector<float> clean;
-  std::vector<float> noisy;
-  std::vector<PhotoField::Noise> noise;
-};
-
 /// Cuts random crops from clean pictures and adds noise to them.
 class Crops {
  public:
@@ -24,10 +17,13 @@ class Crops {
   /// Throws InputError for a picture that is bad or too small.
   explicit Crops(std::span<const Picture> pictures);
 
-  [[nodiscard]] CropBatch draw(const PhotoGrid& grid, const Clock& clock) const;
+  /// A crop for each chain of the grid. The pixels are clean, and the data noisy.
+  [[nodiscard]] PhotoStart draw(const PhotoGrid& grid, const Clock& clock) const;
 
  private:
-  std::vector<Picture> sources_;  ///< Grey, from 0 to 255, at full and at half size.
+  void draw_crop(const PhotoGrid& grid, const Clock& clock, int chain, PhotoStart& batch) const;
+
+  std::vector<Picture> sources_;  ///< Luma and any chroma, from 0 to 255, at full and at half size.
 };
 
 }  // namespace heatbath

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "heatbath/prior.hpp"
 #include "host/learn/clique_statistics.hpp"
@@ -13,9 +14,13 @@ namespace heatbath {
 /// definite; the diagonal D grows with frequency, which evens out the steps.
 class PriorOptimizer {
  public:
+  /// Starts on a grey mixture.
   explicit PriorOptimizer(std::uint64_t seed);
 
-  [[nodiscard]] Prior prior() const;
+  /// Goes on to a colour mixture, in which luma and chroma start as grey has ended.
+  void add_chroma();
+
+  [[nodiscard]] Prior::Mixture mixture() const;
 
   /// `contrast` is the statistics of the data less those of the model's draws, per clique, and
   /// `share` how much of the training is done.
@@ -27,14 +32,19 @@ class PriorOptimizer {
     double mean_gradient = 0;
     double mean_square = 0;
   };
+  using Factor = std::array<std::array<Variable, kPriorOrder>, kPriorOrder>;
   struct Orbit {
-    std::array<std::array<Variable, kPriorOrder>, kPriorOrder> factor;
-    std::array<Variable, clique::kScales> log_weights;
+    std::vector<Factor> factors;
+    std::vector<Variable> log_weights;
   };
 
+  static std::vector<double> matrix_of(const Factor& factor);
+  void descend(Factor& factor, const CliqueStatistics::Scatter& scatter, double rate) const;
+  void descend_links(const std::vector<float>& pairs, double rate);
   void descend(Variable& variable, double gradient, double rate) const;
 
   std::array<Orbit, clique::kOrbits> orbits_;
+  std::vector<Variable> links_ = std::vector<Variable>(link::kStrengths);
   double mean_bias_ = 1;  ///< The weight that the running means still give to their start at 0.
   double square_bias_ = 1;
 };

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
-#include <span>
 #include <vector>
 
 #include "host/model/prior_tables.hpp"
@@ -10,16 +8,42 @@
 
 namespace heatbath {
 
-/// The posterior of independent planes of grey pixels under the clique prior, on a back end.
-/// Pixels run from about 0 to 255, every array is laid out by the grid, and the outer three pixels
-/// of each plane stay as they start.
+/// Where a parameter starts, and the bounds of its prior.
+struct Guess {
+  double value = 0;
+  double lowest = 0;
+  double highest = 0;
+
+  static Guess exactly(double value) { return {value, value, value}; }
+};
+
+/// The amounts of noise on one plane of data. See NoiseModel.
+struct PlaneNoise {
+  std::vector<Guess> sigmas;  ///< For each band.
+  Guess correlation{};
+  Guess impulse_rate = Guess::exactly(1e-9);
+};
+
+/// How a field starts. See Observations for the arrays.
+struct PhotoStart {
+  /// With zeros for pixels and tags, and no data.
+  explicit PhotoStart(const PhotoGrid& grid);
+
+  std::vector<float> pixels;
+  std::vector<float> data;
+  std::vector<std::uint32_t> tags;
+  std::vector<PlaneNoise> noise;  ///< For each plane.
+};
+
+/// The posterior of pictures under the clique prior, on a back end. Each has one grey channel, or
+/// luma and two of chroma. Pixels run from about 0 to 255, every array is laid out by the grid, and
+/// the outer three pixels of each plane stay as they start.
 class PhotoField {
  public:
   struct Settings {
     int passes = 6;  ///< Of the pixels, for each draw of the labels.
     float relaxation = 1.88F;
-    float black = -std::numeric_limits<float>::infinity();  ///< See DrawPixels.
-    float white = std::numeric_limits<float>::infinity();
+    NoiseModel noise{};
     bool infer_noise = false;
   };
 
@@ -27,54 +51,46 @@ class PhotoField {
   static constexpr int kOneTileWidth = PhotoGrid::kTileCells * PhotoGrid::kPhases + clique::kReach;
   static constexpr int kOneTileHeight = DrawPixels::Tiles::kRows + clique::kReach;
 
-  /// The bounds of the noise level's prior.
-  static constexpr double kLeastSigma = 0.25;
-  static constexpr double kGreatestSigma = 500;
-
   PhotoField(Backend& backend, const PhotoGrid& grid, const Settings& settings);
 
+  /// The mixture must be the one for the grid's channels.
   void set_prior(const PriorTables& tables);
 
-  /// Where a plane's noise level starts, how many of its data are finite, and where its prior ends.
-  struct Noise {
-    double sigma;
-    std::int64_t data;
-    double greatest_sigma = kGreatestSigma;
-  };
+  void start(const PhotoStart& start);
 
-  /// See DrawPixels for the `data`. Each plane has an element of `noise`.
-  void start(std::span<const float> pixels, std::span<const float> data,
-             std::span<const Noise> noise);
-
-  /// The same from a picture's values, which fill the grid but for the margin. See StartPhoto.
-  void start(std::span<const float> picture, std::span<const float> held,
-             const PhotoPlacement& placement, std::span<const Noise> noise);
-
-  /// Draws the labels and, in the same launch, the noise level: given the pixels the two are
-  /// independent.
+  /// Draws each class of the labels and, in the first launch, the amounts of noise: given the
+  /// pixels the two are independent.
   void draw_labels(const Clock& clock, bool observe_noise = false);
 
-  /// Must follow draw_labels().
+  /// Draws each channel in turn, and then what is hidden about the data. Must follow draw_labels().
   void draw_pixels(const Clock& clock, const Moments& moments = {});
 
   [[nodiscard]] std::vector<float> pixels() const { return pixels_.read(); }
   [[nodiscard]] std::vector<std::uint32_t> labels() const { return labels_.read(); }
-  /// Log sigma, for each plane.
+  [[nodiscard]] std::vector<std::uint32_t> tags() const { return tags_.read(); }
+  /// [slot][plane]; see NoiseModel.
   [[nodiscard]] std::vector<Parameter> noise() const { return noise_.read(); }
 
  private:
-  void start_noise(std::span<const Noise> planes);
+  [[nodiscard]] Observations observations() const;
+  [[nodiscard]] ParameterChains noise_chains(const Clock& clock, bool observe) const;
+  [[nodiscard]] DrawNoise::Informs turn_of(const Clock& clock) const;
+  [[nodiscard]] Evidence evidence() const;
 
   Backend& backend_;
   PhotoGrid grid_;
   Settings settings_;
-  clique::Mixture mixture_{};
+  std::vector<clique::Forms> forms_;
   Buffer<MatrixTable> precisions_;
+  Buffer<float> weights_;
+  Buffer<link::Table> links_;
   Buffer<float> pixels_;
   Buffer<float> data_;
+  Buffer<std::uint32_t> tags_;
   Buffer<std::uint32_t> labels_;
+  Buffer<float> evidence_;
   Buffer<Parameter> noise_;
-  bool has_residuals_ = false;
+  DrawNoise::Informs informed_ = DrawNoise::Informs::nothing;
 };
 
 }  // namespace heatbath

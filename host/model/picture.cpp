@@ -25,13 +25,13 @@ double quantile(std::vector<float>& values, double share) {
 
 Levels usual_levels(std::vector<float> values) {
   for (const double outliers : {0.002, 0.0}) {
-    const Levels levels{quantile(values, outliers), quantile(values, 1 - outliers), false};
+    const Levels levels{quantile(values, outliers), quantile(values, 1 - outliers)};
     if (levels.white - levels.black >= kLeastRange) return levels;
   }
-  return {values[0], values[0] + std::max(1.0, std::abs(double{values[0]})), false};
+  return {values[0], values[0] + std::max(1.0, std::abs(double{values[0]}))};
 }
 
-void check_picture(const Picture& picture) {
+void check_picture(const Picture& picture, Gaps gaps) {
   if (picture.width < 1 || picture.height < 1 || picture.pixels() > kMaxPixels) {
     throw InputError(fmt::format("a picture has from 1 to {} pixels, not {} x {}", kMaxPixels,
                                  picture.width, picture.height));
@@ -51,8 +51,10 @@ void check_picture(const Picture& picture) {
   const float whole_limit = picture.depth == Depth::uint8 ? 255 : 65535;
   const float greatest = is_float ? kLargestFloat : whole_limit;
   const float least = is_float ? -greatest : 0;
-  const auto bad = std::ranges::find_if_not(
-      picture.values, [&](float value) { return value >= least && value <= greatest; });
+  const auto bad = std::ranges::find_if_not(picture.values, [&](float value) {
+    return std::isnan(value) ? is_float && gaps == Gaps::allowed
+                             : value >= least && value <= greatest;
+  });
   if (bad != picture.values.end()) {
     const auto pixel = (bad - picture.values.begin()) / picture.channels;
     throw InputError(
@@ -64,9 +66,9 @@ void check_picture(const Picture& picture) {
 
 Levels levels_of(const Picture& picture) {
   if (picture.depth == Depth::float32) return usual_levels(picture.values);
-  if (picture.depth == Depth::uint8) return {0, 255, true};
+  if (picture.depth == Depth::uint8) return {0, 255};
   const auto greatest = static_cast<unsigned>(std::ceil(std::ranges::max(picture.values)));
-  return {0, std::max(255.0, std::bit_ceil(greatest + 1) - 1.0), true};
+  return {0, std::max(255.0, std::bit_ceil(greatest + 1) - 1.0)};
 }
 
 double psnr(const Picture& picture, const Picture& reference) {

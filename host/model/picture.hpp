@@ -7,8 +7,11 @@
 
 namespace heatbath {
 
+/// Whether a float picture may have NaN for a missing value.
+enum class Gaps { refused, allowed };
+
 /// Throws InputError unless the picture has a usable shape and finite values that fit its depth.
-void check_picture(const Picture& picture);
+void check_picture(const Picture& picture, Gaps gaps = Gaps::refused);
 
 /// The values that the prior takes for 0 and 255.
 struct Levels {
@@ -16,7 +19,6 @@ struct Levels {
 
   double black;
   double white;
-  bool clips;  ///< Whether values were rounded, and cut off at these two.
 
   /// Picture units for one of the prior's.
   [[nodiscard]] double unit() const { return (white - black) / kPriorWhite; }

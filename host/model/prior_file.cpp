@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "heatbath/error.hpp"
@@ -18,6 +19,45 @@ constexpr int kVersion = 1;
 constexpr std::string_view kBuiltinText =
 #include "builtin_prior.inc"
     ;
+
+Prior::Mixture read_mixture(const nlohmann::json& part) {
+  Prior::Mixture mixture;
+  for (const auto& component : part.at("components")) {
+    mixture.components.push_back({component.at("matrices"), component.at("log_weights")});
+  }
+  for (const auto& strength : part.at("links")) {
+    if (!strength.is_number_integer() || std::abs(strength.get<double>()) > link::kStrongest) {
+      throw InputError(fmt::format("a link's strength is a whole number within +-{}, not {}",
+                                   link::kStrongest, strength.dump()));
+    }
+    mixture.links.push_back(strength);
+  }
+  return mixture;
+}
+
+/// A JSON array, with a line for each `width` values.
+template <class Number>
+std::string in_rows(const std::vector<Number>& values, int width) {
+  std::vector<std::string> rows;
+  for (auto row = values.begin(); row != values.end(); row += width) {
+    rows.push_back(fmt::format("{}", fmt::join(row, row + width, ", ")));
+  }
+  return fmt::format("[\n  {}]", fmt::join(rows, ",\n  "));
+}
+
+std::string text_of(const Prior::Mixture& mixture) {
+  std::vector<std::string> components;
+  for (const Prior::Component& component : mixture.components) {
+    std::vector<std::string> matrices(component.matrices.size());
+    std::ranges::transform(component.matrices, matrices.begin(),
+                           [](const auto& matrix) { return in_rows(matrix, kPriorOrder); });
+    components.push_back(fmt::format("{{\"log_weights\": {},\n \"matrices\": [{}]}}",
+                                     in_rows(component.log_weights, clique::kScales),
+                                     fmt::join(matrices, ", ")));
+  }
+  return fmt::format("{{\"components\": [\n{}],\n\"links\": {}}}", fmt::join(components, ",\n"),
+                     in_rows(mixture.links, link::kTraits));
+}
 
 }  // namespace
 
@@ -37,9 +77,7 @@ Prior Prior::parse(std::string_view text) {
       throw InputError(fmt::format("the prior file has version {}, and this heatbath reads {}",
                                    file.at("version").get<double>(), kVersion));
     }
-    for (const auto& component : file.at("components")) {
-      prior.components.push_back({component.at("matrix"), component.at("log_weights")});
-    }
+    prior = {read_mixture(file.at("grey")), read_mixture(file.at("colour"))};
   } catch (const nlohmann::json::parse_error& error) {
     throw InputError(
         fmt::format("not a prior file: the JSON breaks off or is wrong at byte {}", error.byte));
@@ -52,17 +90,8 @@ Prior Prior::parse(std::string_view text) {
 
 std::string Prior::serialize() const {
   check_prior(*this);
-  std::vector<std::string> parts;
-  for (const Component& component : components) {
-    std::vector<std::string> rows;
-    for (auto row = component.matrix.begin(); row != component.matrix.end(); row += kPriorOrder) {
-      rows.push_back(fmt::format("{}", fmt::join(row, row + kPriorOrder, ", ")));
-    }
-    parts.push_back(fmt::format("{{\"log_weights\": [{}],\n \"matrix\": [\n  {}]}}",
-                                fmt::join(component.log_weights, ", "), fmt::join(rows, ",\n  ")));
-  }
-  return fmt::format("{{\"format\": \"{}\", \"version\": {}, \"components\": [\n{}]}}\n", kFormat,
-                     kVersion, fmt::join(parts, ",\n"));
+  return fmt::format("{{\"format\": \"{}\", \"version\": {},\n\"grey\": {},\n\"colour\": {}}}\n",
+                     kFormat, kVersion, text_of(grey), text_of(colour));
 }
 
 }  // namespace heatbath

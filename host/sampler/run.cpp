@@ -57,7 +57,8 @@ Backend& Run::open_backend(Cost cost) {
 Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& sweep) {
   // Looking at the time means waiting for the device, so quick sweeps are looked at in groups.
   constexpr double kLookSeconds = 2e-3;
-  const double limit = options_.time_limit.value_or(std::numeric_limits<double>::infinity());
+  const double limit =
+      allotted_ * options_.time_limit.value_or(std::numeric_limits<double>::infinity());
   double last_look = seconds();
   std::uint32_t sweeps_a_look = 1;
   std::uint32_t next_look = 1;
@@ -78,11 +79,12 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
 
     const double share =
         std::max(std::lerp(start_share_, end_share_, done / (1.0 * warmup + sweeps)),
-                 std::min(now / limit, 1.0));
+                 std::min(allotted_ * now / limit, 1.0));
     const bool cancelled = options_.progress && !options_.progress(share);
     const bool ends = cancelled || now >= limit;
     if (ends) sweeps = std::max(batches.total(), 1);
-    if (ends || now >= limit / 3) warmup = std::min(warmup, static_cast<int>(done));
+    if (ends || now - allotted_at_ >= (limit - allotted_at_) / 3)
+      warmup = std::min(warmup, static_cast<int>(done));
     if (cancelled) report_.ending = Ending::cancelled;
   }
   backend_->wait();

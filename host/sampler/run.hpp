@@ -92,6 +92,13 @@ class Run {
   /// For a run of several loops: the share of the whole that will be done at the end of the next.
   void aim_at(double share) { end_share_ = share; }
 
+  /// The same for loops that must all be run: the next also ends at that share of the time limit.
+  void allot(double share) {
+    aim_at(share);
+    allotted_ = share;
+    allotted_at_ = seconds();
+  }
+
   /// Of the time limit, or 0 without one.
   [[nodiscard]] double time_used() const;
 
@@ -117,6 +124,8 @@ class Run {
   std::uint32_t sweeps_made_ = 0;
   double start_share_ = 0;
   double end_share_ = 1;
+  double allotted_ = 1;
+  double allotted_at_ = 0;
 };
 
 }  // namespace heatbath

@@ -12,6 +12,10 @@ namespace heatbath::HB_LANES {
 /// How many blocks must fit a multiprocessor, which caps a thread's registers: at 128 for four.
 template <class AnyJob>
 inline constexpr int kResidentBlocks = 4;
+template <>
+inline constexpr int kResidentBlocks<DrawLabels> = 3;
+template <>
+inline constexpr int kResidentBlocks<DrawColourLabels> = 2;
 
 /// A block works one tile. The Metropolis-Hastings chains have the first blocks, and so warps of
 /// their own, which start at once and run while the other warps sweep.

@@ -71,16 +71,31 @@ HB_CONSTANT auto kProductFactors = [] {
   return factors;
 }();
 
-/// What drawing a label needs of the prior.
-struct Mixture {
-  /// Summed against the products of coefficients, gives log2 of the lowest scale's exponential.
-  std::array<std::array<float, kOrbits>, kProducts> exponent;
-  std::array<std::array<float, kScales>, kOrbits> weight;
-};
+/// Summed against the products of coefficients, gives log2 of the lowest scale's exponential.
+using Forms = std::array<std::array<float, kOrbits>, kProducts>;
+
+/// The order in which the kernels read the weights w.
+template <class Whole>
+HB_SHARED_INLINE Whole weight_place(Whole orbit, Whole scale) {
+  return scale * kOrbits + orbit;
+}
+template <class Whole>
+HB_SHARED_INLINE Whole colour_weight_place(Whole orbit, Whole luma_scale, Whole chroma_scale) {
+  return weight_place(orbit, luma_scale) * kScales + chroma_scale;
+}
 
 /// A label is the float 4^s with the component in its low bits.
 inline constexpr std::uint32_t kScaleMask = 0xFF800000;
 inline constexpr std::uint32_t kFirstScale = 0x3F800000;
 inline constexpr std::uint32_t kScaleStep = 0x01000000;
+
+template <class Word>
+HB_SHARED_INLINE Word label_of(Word component, Word scale) {
+  return kFirstScale + scale * kScaleStep + component;
+}
+template <class Word>
+HB_SHARED_INLINE Word scale_of(Word label) {
+  return (label - kFirstScale) / kScaleStep;
+}
 
 }  // namespace heatbath::clique

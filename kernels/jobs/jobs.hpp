@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "kernels/jobs/ising.hpp"
+#include "kernels/jobs/noise.hpp"
 #include "kernels/jobs/parameters.hpp"
 #include "kernels/jobs/photo.hpp"
 #include "kernels/jobs/potts.hpp"
@@ -18,10 +19,10 @@ namespace heatbath {
 /// Everything that a back end can launch. A job is plain data that splits into `tiles()`
 /// independent tiles; its rule, in kernels/updates, says how to work one.
 using Job =
-    std::variant<StartPhoto, DrawLabels, DrawPixels, SummarizePhoto, DrawSpins, SummarizeSpins,
-                 DrawIsing<2>, DrawIsing<4>, DrawIsing<6>, DrawWeightedIsing, CountIsing, DrawPotts,
-                 DrawByCost, WeighCosts, DrawClusters, CountPotts, TallyLabels, ObserveLattices,
-                 SwapReplicas, DrawQuadratic<4>, DrawQuadratic<8>, DrawBlocks, WeighTables,
-                 ObserveReplicas, TallyReplicas>;
+    std::variant<DrawLabels, DrawColourLabels, WeighData, DrawPixels, DrawNoise, SummarizePhoto,
+                 DrawSpins, SummarizeSpins, DrawIsing<2>, DrawIsing<4>, DrawIsing<6>,
+                 DrawWeightedIsing, CountIsing, DrawPotts, DrawByCost, WeighCosts, DrawClusters,
+                 CountPotts, TallyLabels, ObserveLattices, SwapReplicas, DrawQuadratic<4>,
+                 DrawQuadratic<8>, DrawBlocks, WeighTables, ObserveReplicas, TallyReplicas>;
 
 }  // namespace heatbath

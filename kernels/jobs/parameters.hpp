@@ -16,6 +16,9 @@ struct Parameter {
     /// `value` is the log odds of `trials` Bernoulli draws, and the statistic their successes.
     /// The prior is flat in the probability.
     bernoulli,
+    /// `value` is the slope of a regression of y on x with unit variance. The statistic is the sum
+    /// of x y, and `trials` that of x^2. The prior is flat.
+    slope,
   };
 
   Likelihood likelihood;
@@ -24,9 +27,10 @@ struct Parameter {
   float lowest;          ///< The prior's support, at most 64 wide.
   float highest;
   float value;
-  std::uint64_t statistic = 0;  ///< Sweeps add to it; the chains read it and reset it.
-  std::uint64_t observed = 0;   ///< Sum of (draw - lowest) / kUnit over the observed draws.
-  std::uint64_t draws = 0;      ///< How many those are.
+  std::uint64_t statistic = 0;    ///< Sweeps add to it; the chains read it as signed and reset it.
+  std::uint64_t more_trials = 0;  ///< Likewise and in the same unit, where a sweep decides them.
+  std::uint64_t observed = 0;     ///< Sum of (draw - lowest) / kUnit over the observed draws.
+  std::uint64_t draws = 0;        ///< How many those are.
 
   static constexpr float kUnit = 0x1p-20F;
 };

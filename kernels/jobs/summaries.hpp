@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/jobs/photo.hpp"
+#include "kernels/jobs/photo_grid.hpp"
 #include "kernels/jobs/spins.hpp"
 #include "kernels/portable.hpp"
 
@@ -26,27 +26,21 @@ struct Pooling {
   VarianceTotals* totals;
 };
 
-/// Writes each value's posterior mean and standard deviation, laid out as the picture is.
+/// Pools the chains into each pixel's posterior mean, and the variance of the truth about it.
 struct SummarizePhoto {
   static constexpr const char* kName = "photo summary";
   using Tiles = Tiling<8>;
 
   PhotoGrid grid;
-  PhotoPlacement placement;
-  float lowest;  ///< Where the picture clips, in its own units.
-  float highest;
+  int margin;          ///< So many pixels at each edge are left out.
   const float* means;  ///< [batch][grid]
   const float* squares;
   Pooling pooling;
-  float* mean;
-  float* deviation;
+  float* mean;  ///< Laid out by grid.one_chain().
+  float* variance;
 
-  /// A plane for each of the picture's channels.
-  [[nodiscard]] HB_SHARED_INLINE PhotoGrid picture_grid() const {
-    return {grid.width, grid.height, placement.stored_channels};
-  }
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
-    return Tiles{}.tiles(picture_grid());
+    return Tiles{}.tiles(grid.one_chain());
   }
 };
 

@@ -50,6 +50,15 @@ HB_INLINE Bits ones_in_bytes(Bits x) {
 HB_INLINE Float one_of_eight(const float* table, Bits index) {
   return _mm256_permutevar8x32_ps(load(table), __m256i(index));
 }
+HB_INLINE Bits one_of_eight(const std::uint32_t* table, Bits index) {
+  return Bits(_mm256_permutevar8x32_epi32(__m256i(load(table)), __m256i(index)));
+}
+HB_INLINE Bits one_of_32(const std::uint32_t* table, Bits index) {
+  const auto eighth = [&](int first) { return Float(one_of_eight(table + first, index)); };
+  const auto odd = Float(index << 28);
+  return Bits(_mm256_blendv_ps(_mm256_blendv_ps(eighth(0), eighth(8), odd),
+                               _mm256_blendv_ps(eighth(16), eighth(24), odd), Float(index << 27)));
+}
 
 /// Loads four entries for each lane and transposes them, which is faster than a gather.
 HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,

@@ -52,6 +52,14 @@ HB_INLINE Bits ones_in_bytes(Bits x) {
 HB_INLINE Float one_of_eight(const float* table, Bits index) {
   return _mm512_permutexvar_ps(__m512i(index), _mm512_broadcast_f32x8(_mm256_loadu_ps(table)));
 }
+HB_INLINE Bits one_of_eight(const std::uint32_t* table, Bits index) {
+  const __m256i words = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(table));
+  return Bits(_mm512_permutexvar_epi32(__m512i(index), _mm512_broadcast_i32x8(words)));
+}
+HB_INLINE Bits one_of_32(const std::uint32_t* table, Bits index) {
+  return __builtin_bit_cast(Bits, _mm512_permutex2var_epi32(__m512i(load(table)), __m512i(index),
+                                                            __m512i(load(table + kLanes))));
+}
 
 /// One entry of all 32 matrices fills two registers, and a permutation picks from them.
 HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,

@@ -43,6 +43,15 @@ HB_INLINE Float one_of_eight(const float* table, Bits index) {
   const uint8x16x2_t bytes = vld1q_u8_x2(reinterpret_cast<const std::uint8_t*>(table));
   return Float(vqtbl2q_u8(bytes, Bytes((index & 7) * (4 * kEachByte) + 0x03020100)));
 }
+HB_INLINE Bits one_of_eight(const std::uint32_t* table, Bits index) {
+  return Bits(one_of_eight(reinterpret_cast<const float*>(table), index));
+}
+HB_INLINE Bits one_of_32(const std::uint32_t* table, Bits index) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(table);
+  const auto places = Bytes((index & 31) * (4 * kEachByte) + 0x03020100);
+  return Bits(
+      vqtbx4q_u8(vqtbl4q_u8(vld1q_u8_x4(bytes), places), vld1q_u8_x4(bytes + 64), places - 64));
+}
 
 /// Loads four entries for each lane and transposes them.
 HB_INLINE std::array<Float, 4> look_up(const MatrixTable& table, const std::uint32_t* matrices,

@@ -101,6 +101,10 @@ HB_INLINE Bits equal_bytes(Bits a, Bits b) { return count_equal_bytes(0, a, b) *
 
 /// table[index % 8]. All eight may be read.
 HB_INLINE Float one_of_eight(const float* table, Bits index) { return table[index % 8]; }
+HB_INLINE Bits one_of_eight(const std::uint32_t* table, Bits index) { return table[index % 8]; }
+
+/// table[index % 32], likewise.
+HB_INLINE Bits one_of_32(const std::uint32_t* table, Bits index) { return table[index % 32]; }
 
 /// A fixed exchange of some lanes, which undoes itself.
 HB_INLINE Bits exchange_lanes(Bits x) { return x; }

@@ -34,7 +34,10 @@ class ParameterTarget {
  public:
   HB_INLINE explicit ParameterTarget(const Parameter& parameter)
       : parameter_(parameter),
-        statistic_(static_cast<float>(parameter.statistic) * parameter.statistic_unit) {}
+        statistic_(counted(parameter.statistic)),
+        trials_(parameter.trials + counted(parameter.more_trials)) {}
+
+  [[nodiscard]] HB_INLINE float trials() const { return trials_; }
 
   [[nodiscard]] HB_INLINE Mask supports(Float value) const {
     return value >= parameter_.lowest && value <= parameter_.highest;
@@ -45,16 +48,24 @@ class ParameterTarget {
     if (parameter_.likelihood == Parameter::Likelihood::normal) {
       // log p = -trials value - statistic exp(-2 value) / 2
       const Float squares = statistic_ * exp(-2.0F * from) * expm1(-2.0F * step);
-      return fma(-0.5F, squares, -parameter_.trials * step);
+      return fma(-0.5F, squares, -trials_ * step);
+    }
+    if (parameter_.likelihood == Parameter::Likelihood::slope) {
+      // log p = statistic value - trials value^2 / 2
+      return step * fma(-0.5F * trials_, from + to, statistic_);
     }
     // log p = (statistic + 1) value - (trials + 2) log(1 + exp(value))
-    return fma(-(parameter_.trials + 2), log1p(logistic(from) * expm1(step)),
-               (statistic_ + 1) * step);
+    return fma(-(trials_ + 2), log1p(logistic(from) * expm1(step)), (statistic_ + 1) * step);
   }
 
  private:
+  [[nodiscard]] HB_INLINE float counted(std::uint64_t sum) const {
+    return static_cast<float>(static_cast<std::int64_t>(sum)) * parameter_.statistic_unit;
+  }
+
   Parameter parameter_;
   float statistic_;
+  float trials_;
 };
 
 /// All the chains start from the parameter's value, so each ends on a valid joint draw with the
@@ -79,7 +90,7 @@ HB_INLINE void work(const ParameterChains& job, int tile, const Team& team) {
     std::uint32_t draw = 0;
     for (int ladder = 0; ladder < kLadders; ++ladder) {
       float size = 2;
-      while (size * size * (before.trials + 1) >= 1) {
+      while (size * size * (target.trials() + 1) >= 1) {
         const RandomWords words = random(draw++);
         value = metropolis_step(target, value, size, words[0], words[1]);
         value = metropolis_step(target, value, size * kHalfRung, words[2], words[3]);
@@ -89,7 +100,7 @@ HB_INLINE void work(const ParameterChains& job, int tile, const Team& team) {
     observed += in_units(value - before.lowest, Parameter::kUnit);
     if (chain == 0) {
       parameter.value = first_lane(value);
-      parameter.statistic = 0;
+      parameter.statistic = parameter.more_trials = 0;
       if (job.observe) parameter.draws += ParameterChains::kChains;
     }
   });

@@ -14,9 +14,8 @@ class PixelConditional {
  public:
   PixelConditional() = default;
 
-  /// Sums the pixel's rows of the precision matrices of its 16 cliques.
-  HB_INLINE PixelConditional(const DrawPixels& job, const GridTile& tile, TileSite site,
-                             Float noise_precision) {
+  /// Sums the pixel's rows of the precision matrices of its 16 cliques, and of the data.
+  HB_INLINE PixelConditional(const DrawPixels& job, const GridTile& tile, TileSite site) {
     Stencil sums{};
     HB_UNROLL
     for (int place = 0; place < clique::kPixels; ++place) {
@@ -34,13 +33,20 @@ class PixelConditional {
         }
       }
     }
-    const Float datum = load(tile.at(job.data, site));
-    const Mask missing = !is_finite(datum);
-    sums[clique::kReach][clique::kReach] += missing ? Float{} : noise_precision;
-    const Float variance = 1.0F / sums[clique::kReach][clique::kReach];
+    const Evidence& evidence = job.evidence;
+    if (evidence.couplings != nullptr) {
+      HB_UNROLL
+      for (int i = 0; i < Evidence::kWindow; ++i) {
+        if (i == Evidence::kCentre) continue;
+        sums[clique::kReach - 1 + i / 3][clique::kReach - 1 + i % 3] +=
+            load(tile.at(evidence.coupling(job.grid, i), site));
+      }
+    }
+    const Float precision = load(tile.at(evidence.precision, site));
+    sums[clique::kReach][clique::kReach] += max(precision, 0);
     precisions_ = sums;
-    pull_ = missing ? Float{} : datum * noise_precision;
-    gain_ = missing && datum > 0 ? Float{} : job.relaxation * variance;  // Known pixels stay.
+    pull_ = load(tile.at(evidence.pull, site));
+    gain_ = precision < 0 ? Float{} : job.relaxation / sums[clique::kReach][clique::kReach];
     spread_ = sqrt((2 - job.relaxation) * gain_);
   }
 
@@ -67,7 +73,7 @@ class PixelConditional {
   using Stencil = std::array<std::array<Float, kSpan>, kSpan>;
 
   Stencil precisions_;  ///< The pixel's row of the field's precision matrix.
-  Float pull_;          ///< datum / sigma^2
+  Float pull_;
   Float gain_;
   Float spread_;
 };

@@ -19,9 +19,7 @@ class PixelTile {
       : job_(job),
         team_(team),
         tile_(job.grid, job.tiling, tile),
-        scratch_(team.template scratch<Scratch>()),
-        sigma_(exp(splat<Float>(job.noise[tile_.plane()].value))),
-        noise_precision_(1.0F / (sigma_ * sigma_)) {}
+        scratch_(team.template scratch<Scratch>()) {}
 
   HB_INLINE void work() {
     fetch();
@@ -98,7 +96,8 @@ class PixelTile {
     team_.for_each(kColourSites, [&](int i) {
       const TileSite site = colour_site(i, row_class, 0);
       if (!row_is_free(site)) return;
-      const auto noise = normals(tile_.random(job_.clock, Stream::pixel_noise, site)(pass));
+      const auto noise = normals(
+          tile_.in_channel(job_.channel).random(job_.clock, Stream::pixel_noise, site)(pass));
       HB_UNROLL
       for (int phase = 0; phase < PhotoGrid::kPhases; ++phase) {
         store(&scratch_.noise[phase][i], noise[phase]);
@@ -123,33 +122,12 @@ class PixelTile {
       if constexpr (Team::kHasRoom) {
         const int colour = row_class * PhotoGrid::kPhases + phase;
         PixelConditional& kept = scratch_.conditionals[(colour * kColourSites + i) / kLanes];
-        if (pass == 0) new (&kept) PixelConditional(job_, tile_, site, noise_precision_);
+        if (pass == 0) new (&kept) PixelConditional(job_, tile_, site);
         redraw(kept);
       } else {
-        redraw(PixelConditional(job_, tile_, site, noise_precision_));
+        redraw(PixelConditional(job_, tile_, site));
       }
     });
-  }
-
-  /// Redraws the unclipped value of each censored datum, and returns the data.
-  [[nodiscard]] HB_INLINE Float uncensor(TileSite site, Mask exists, Float pixel) const {
-    const Float datum = load(tile_.at(job_.data, site));
-    const Mask is_white = datum >= job_.white;
-    const Mask censored = exists && is_finite(datum) && (is_white || datum <= job_.black);
-    if (!any(censored)) return datum;
-
-    // In units of sigma, with the sign turned so that the bound lies below.
-    const Float unit = is_white ? sigma_ : -sigma_;
-    const Float bound = is_white ? splat<Float>(job_.white) : splat<Float>(job_.black);
-    const Float lowest = (bound - pixel) / unit;
-    const RandomWords words = tile_.random(job_.clock, Stream::censored_pixels, site)();
-    Float noise = (datum - pixel) / unit;
-    noise = step_truncated_normal(noise, lowest, words[0], words[1]);
-    noise = step_truncated_normal(noise, lowest, words[2], words[3]);
-    // Measured from the bound, so that rounding cannot carry it back across.
-    const Float drawn = fma(max(noise - lowest, 0), unit, bound);
-    store_where(censored, tile_.at(job_.data, site), drawn);
-    return censored ? drawn : datum;
   }
 
   [[nodiscard]] HB_INLINE bool is_observed() const { return job_.moments.mean != nullptr; }
@@ -179,28 +157,17 @@ class PixelTile {
   }
 
   HB_INLINE void finish() const {
-    Tally residuals{};
-    team_.for_each(kSites, [&](int i) {
-      const TileSite site = TileSite::numbered(i);
-      const Mask exists = tile_.has_column(site);
-      if (!tile_.has_row(site) || !any(exists)) return;
+    tile_.for_each_site(team_, kRows, 0, 0, [&](TileSite site, Mask exists) {
       if (is_observed()) observe_sweep(site, exists);
-      const Float pixel = load(fetched(site));
-      if (row_is_free(site)) store_where(column_is_free(site), tile_.at(job_.pixels, site), pixel);
-
-      const Float residual = uncensor(site, exists, pixel) - pixel;
-      residuals += in_units(exists && is_finite(residual) ? residual * residual : Float{},
-                            DrawPixels::kResidualUnit);
+      if (!row_is_free(site)) return;
+      store_where(column_is_free(site), tile_.at(job_.pixels, site), load(fetched(site)));
     });
-    team_.add(job_.noise[tile_.plane()].statistic, residuals);
   }
 
   const DrawPixels& job_;
   const Team& team_;
   GridTile tile_;
   Scratch& scratch_;
-  Float sigma_;
-  Float noise_precision_;
 };
 
 template <class Team>

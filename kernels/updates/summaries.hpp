@@ -55,40 +55,28 @@ class VarianceTally {
 
 template <class Team>
 HB_INLINE void work(const SummarizePhoto& job, int tile_index, const Team& team) {
-  const PhotoPlacement& placement = job.placement;
-  const GridTile tile(job.picture_grid(), SummarizePhoto::Tiles{}, tile_index);
-  const auto clip = [&](Float value) { return min(max(value, job.lowest), job.highest); };
+  const PhotoGrid& grid = job.grid;
+  const GridTile tile(grid.one_chain(), SummarizePhoto::Tiles{}, tile_index);
   VarianceTally tally(job.pooling);
-  team.for_each(SummarizePhoto::Tiles::kRows * TileSite::kPerRow, [&](int i) {
-    constexpr int kMargin = PhotoPlacement::kMargin;
-    const TileSite site = TileSite::numbered(i);
-    const Mask exists = tile.has_column(site, kMargin, kMargin);
-    if (!tile.has_row(site, kMargin, kMargin) || !any(exists)) return;
+  const auto summarize = [&](TileSite site, Mask exists) {
+    for (int channel = 0; channel < grid.channels; ++channel) {
+      Float within_batches{};
+      const Pooled pooled(job.pooling, [&](int batch, int chain, float /*size*/) {
+        const std::int64_t offset = grid.plane(chain, channel) * grid.one_chain().channel_offset(1);
+        if (batch == 0) within_batches += load(tile.at(job.squares, site) + offset);
+        return load(tile.at(job.means, site) + (offset + batch * grid.size()));
+      });
+      const Float variance = max(within_batches + pooled.squares, 0) / pooled.draws;
+      tally.add(exists, pooled, variance);
 
-    Float within_batches{};
-    const Pooled pooled(job.pooling, [&](int batch, int chain, float /*size*/) {
-      const int plane = chain * placement.channels + tile.plane() % placement.channels;
-      const std::int64_t offset =
-          job.grid.index(plane - tile.plane(), 0, 0) - job.grid.index(0, 0, 0);
-      if (batch == 0) within_batches += load(tile.at(job.squares, site) + offset);
-      return load(tile.at(job.means, site) + (offset + batch * job.grid.size()));
-    });
-    const Float variance = max(within_batches + pooled.squares, 0) / pooled.draws;
-    tally.add(exists, pooled, variance);
-
-    // The draws' spread about their own mean falls short of the posterior's by that mean's squared
-    // error, and the truth is as much further again from the estimate.
-    const Float reach = 2 * placement.unit * sqrt(fma(2.0F, pooled.error_variance, variance));
-    const Float mean = fma(pooled.mean, placement.unit, placement.black);
-    // The clean picture was clipped too, which narrows what lies beyond black or white.
-    const Float room_above = clip(mean + reach) - clip(mean);
-    const Float room_below = clip(mean) - clip(mean - reach);
-    const Int index =
-        placement.index(tile.column(site) - kMargin, tile.row(site) - kMargin, tile.plane());
-    scatter(exists, job.mean, index, clip(mean));
-    scatter(exists, job.deviation, index,
-            0.5F * (room_above > room_below ? room_above : room_below));
-  });
+      // The draws' spread about their own mean falls short of the posterior's by that mean's
+      // squared error, and the truth is as much further again from the estimate.
+      store_where(exists, tile.in_channel(channel).at(job.mean, site), pooled.mean);
+      store_where(exists, tile.in_channel(channel).at(job.variance, site),
+                  fma(2.0F, pooled.error_variance, variance));
+    }
+  };
+  tile.for_each_site(team, SummarizePhoto::Tiles::kRows, job.margin, job.margin, summarize);
   tally.finish(team);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/jobs/photo.hpp"
+#include "kernels/jobs/photo_grid.hpp"
 #include "kernels/lanes/philox.hpp"
 
 namespace heatbath::HB_LANES {
@@ -27,17 +27,37 @@ struct TileSite {
   }
 };
 
-/// One tile of a PhotoGrid: where its sites are in the plane and in memory.
+/// One tile of a PhotoGrid: where its sites are in the plane and in memory. It starts in channel 0.
 class GridTile {
  public:
   template <class Tiles>
   HB_INLINE GridTile(const PhotoGrid& grid, const Tiles& tiling, int tile) : grid_(grid) {
     const auto corner = tiling.corner(grid, tile);
-    plane_ = corner.plane;
+    plane_ = corner.chain;
     row_ = corner.row;
     cell_ = corner.cell;
     origin_ = grid.index(plane_, row_, 0, cell_);
     stride_ = grid.phase_stride();
+  }
+
+  /// The same place so many channels on.
+  [[nodiscard]] HB_INLINE GridTile in_channel(int channel) const {
+    GridTile moved = *this;
+    moved.plane_ += grid_.plane(0, channel);
+    moved.origin_ = grid_.index(moved.plane_, row_, 0, cell_);
+    return moved;
+  }
+
+  /// Calls `visit(site, exists)` for the first rows of the tile, wherever some lanes are at least
+  /// `before` pixels from the plane's top and left, and `after` from its bottom and right.
+  template <class Team, class Visit>
+  HB_INLINE void for_each_site(const Team& team, int rows, int before, int after,
+                               const Visit& visit) const {
+    team.for_each(rows * TileSite::kPerRow, [&](int i) {
+      const TileSite site = TileSite::numbered(i);
+      const Mask exists = has_column(site, before, after);
+      if (has_row(site, before, after) && any(exists)) visit(site, exists);
+    });
   }
 
   [[nodiscard]] HB_INLINE int plane() const { return plane_; }

@@ -3,17 +3,13 @@
 #include <cmath>
 #include <numeric>
 
-#include "tests/engine/fixtures.hpp"
+#include "tests/engine/photo_scenes.hpp"
 
 namespace heatbath::test {
 namespace {
 
 using testing::Each;
 using testing::FloatNear;
-
-double rms_difference(const Picture& a, const Picture& b) {
-  return 255 / std::pow(10, psnr(a, b) / 20);
-}
 
 double mean_of(const Picture& picture) {
   return std::reduce(picture.values.begin(), picture.values.end(), 0.0) /
@@ -24,10 +20,9 @@ TEST(DenoisePhoto, FindsTheNoiseLevelAndRemovesMostOfIt) {
   const Picture clean = scene(150, 110);
   for (const float sigma : {5.0F, 15.0F, 25.0F, 50.0F}) {
     const Picture noisy = with_noise(clean, sigma);
-    const Denoised result = denoise(noisy, seeded());
+    const Denoised result = denoise(noisy, quick());
     EXPECT_EQ(result.model, DenoiseModel::photo);
     EXPECT_TRUE(result.converged);
-    // The prior's own grain hides a little of the noise, which shows where there is little.
     EXPECT_NEAR(result.sigma.value_or(0), sigma, std::max(0.05 * sigma, 0.5));
     EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 7) << sigma;
   }
@@ -35,14 +30,14 @@ TEST(DenoisePhoto, FindsTheNoiseLevelAndRemovesMostOfIt) {
 
 TEST(DenoisePhoto, IsAsGoodAtTheEdgeAsInside) {
   const Picture clean = drawn(200, 2, [](int, int) { return 100; });
-  EXPECT_LT(rms_difference(denoise(with_noise(clean, 25), seeded()).mean, clean), 10);
+  EXPECT_LT(rms_difference(denoise(with_noise(clean, 25), quick()).mean, clean), 10);
 }
 
 TEST(DenoisePhoto, SeesThroughClipping) {
   for (const double level : {8, 247}) {
     const Picture clean = drawn(100, 100, [&](int x, int) { return x < 50 ? level : 128; });
     const Picture noisy = with_noise(clean, 40);
-    const Denoised result = denoise(noisy, seeded());
+    const Denoised result = denoise(noisy, quick());
     EXPECT_GT(std::abs(mean_of(noisy) - mean_of(clean)), 5);
     EXPECT_NEAR(mean_of(result.mean), mean_of(clean), 2);
     EXPECT_NEAR(result.sigma.value_or(0), 40, 2);
@@ -52,7 +47,7 @@ TEST(DenoisePhoto, SeesThroughClipping) {
 TEST(DenoisePhoto, ReportsItsMonteCarloError) {
   const Picture noisy = with_noise(scene(150, 110), 25);
   for (const int chains : {1, 4}) {
-    DenoiseOptions options = seeded();
+    DenoiseOptions options = quick();
     options.effort.chains = chains;
     const Denoised first = denoise(noisy, options);
     options.run.seed = 2;
@@ -64,7 +59,7 @@ TEST(DenoisePhoto, ReportsItsMonteCarloError) {
 TEST(DenoisePhoto, TreatsEveryDepthAlike) {
   const Picture clean = scene(100, 80);
   const Picture noisy = with_noise(clean, 20);
-  const double eight_bits = psnr(denoise(noisy, seeded()).mean, clean);
+  const double eight_bits = psnr(denoise(noisy, quick()).mean, clean);
   for (const auto& [depth, factor, offset] : {std::tuple(Depth::uint16, 257.0F, 0.0F),
                                               {Depth::uint16, 16.0F, 0.0F},
                                               {Depth::float32, 1e-6F, 0.0F},
@@ -72,14 +67,14 @@ TEST(DenoisePhoto, TreatsEveryDepthAlike) {
     Picture stored = noisy;
     stored.depth = depth;
     for (float& value : stored.values) value = value * factor + offset;
-    Denoised result = denoise(stored, seeded());
+    Denoised result = denoise(stored, quick());
     for (float& value : result.mean.values) value = (value - offset) / factor;
     EXPECT_NEAR(psnr(result.mean, clean), eight_bits, 0.4) << factor;
     EXPECT_NEAR(result.sigma.value_or(0) / factor, 20, 1) << factor;
   }
 }
 
-TEST(DenoisePhoto, KeepsChannelsApartAndGreyGrey) {
+TEST(DenoisePhoto, KeepsUnusedChannelsApartAndGreyGrey) {
   const Picture grey = with_noise(scene(60, 50), 20);
   Picture tinted{grey.width, grey.height, 3, Depth::uint8, {}};
   Picture tripled = tinted;
@@ -87,9 +82,9 @@ TEST(DenoisePhoto, KeepsChannelsApartAndGreyGrey) {
     tinted.values.insert(tinted.values.end(), {value, 30, 220});
     tripled.values.insert(tripled.values.end(), 3, value);
   }
-  const Picture alone = denoise(grey, seeded()).mean;
-  const Picture from_tinted = denoise(tinted, seeded()).mean;
-  const Picture from_tripled = denoise(tripled, seeded()).mean;
+  const Picture alone = denoise(grey, quick()).mean;
+  const Picture from_tinted = denoise(tinted, quick()).mean;
+  const Picture from_tripled = denoise(tripled, quick()).mean;
   for (std::size_t i = 0; i < alone.values.size(); ++i) {
     ASSERT_THAT(std::span(from_tripled.values).subspan(3 * i, 3), Each(alone.values[i]));
     ASSERT_EQ(from_tinted.values[3 * i], alone.values[i]);
@@ -98,10 +93,33 @@ TEST(DenoisePhoto, KeepsChannelsApartAndGreyGrey) {
   }
 }
 
+TEST(DenoisePhoto, DoesBetterOnColourThanOnItsChannels) {
+  const Picture clean = colour_scene(110, 90);
+  const Picture noisy = with_noise(clean, 25);
+  const auto green = [](const Picture& colour) {
+    return drawn(colour.width, colour.height, [&](int x, int y) { return colour.at(x, y, 1); });
+  };
+  EXPECT_GT(psnr(green(denoise(noisy, quick()).mean), green(clean)),
+            psnr(denoise(green(noisy), quick()).mean, green(clean)) + 1);
+}
+
+TEST(DenoisePhoto, GainsFromEachQuality) {
+  const Picture clean = scene(100, 64);
+  double last = 0;
+  for (const Quality quality : {Quality::fast, Quality::good, Quality::best}) {
+    DenoiseOptions options = seeded();
+    options.quality = quality;
+    const Denoised result = denoise(with_noise(clean, 25), options);
+    EXPECT_TRUE(result.converged);
+    const double score = psnr(result.mean, clean);
+    EXPECT_GT(score, std::exchange(last, score));
+  }
+}
+
 TEST(DenoisePhoto, LeavesCleanPicturesAlone) {
   const Picture clean = scene(120, 90);
-  EXPECT_GT(psnr(denoise(clean, seeded()).mean, clean), 55);
-  DenoiseOptions options = seeded();
+  EXPECT_GT(psnr(denoise(clean, quick()).mean, clean), 55);
+  DenoiseOptions options = quick();
   options.model = DenoiseModel::photo;
   for (const float level : {0.0F, 77.0F, 255.0F}) {
     const Picture flat = drawn(30, 20, [&](int, int) { return level; });
@@ -118,12 +136,12 @@ Picture print() {
 }
 
 TEST(DenoisePhoto, DoesNotTakePrintForNoise) {
-  const Denoised clean = denoise(print(), seeded());
+  const Denoised clean = denoise(print(), quick());
   EXPECT_GT(psnr(clean.mean, print()), 55);
   EXPECT_TRUE(clean.converged);
   for (const float sigma : {10.0F, 25.0F}) {
     const Picture noisy = with_noise(print(), sigma);
-    EXPECT_GT(psnr(denoise(noisy, seeded()).mean, print()), psnr(noisy, print())) << sigma;
+    EXPECT_GT(psnr(denoise(noisy, quick()).mean, print()), psnr(noisy, print())) << sigma;
   }
 }
 
@@ -132,7 +150,7 @@ TEST(DenoisePhoto, LooksPastFlatBordersAndKeepsThem) {
     const Picture inner = with_noise(scene(200, 100), 20);
     const Picture noisy =
         drawn(200, 100, [&](int x, int y) { return x < 90 ? inner.at(x, y) : level; });
-    const Denoised result = denoise(noisy, seeded());
+    const Denoised result = denoise(noisy, quick());
     EXPECT_NEAR(result.sigma.value_or(0), 20, 1) << level;
     EXPECT_EQ(result.mean.at(90, 50), level);
     EXPECT_EQ(result.uncertainty.at(90, 50), 0);
@@ -142,15 +160,18 @@ TEST(DenoisePhoto, LooksPastFlatBordersAndKeepsThem) {
 TEST(DenoisePhoto, IsNotThrownByAnOffsetOrAnOutlier) {
   const Picture clean = scene(100, 80);
   const Picture noisy = with_noise(clean, 20);
-  const double eight_bits = psnr(denoise(noisy, seeded()).mean, clean);
+  const double eight_bits = psnr(denoise(noisy, quick()).mean, clean);
   for (const auto& [depth, outlier] :
        {std::pair(Depth::uint16, 65535.0F), {Depth::float32, -1e9F}}) {
     Picture stored = noisy;
     stored.depth = depth;
     for (float& value : stored.values) value += 30000;
-    stored.values[555] = outlier;
-    Picture mean = denoise(stored, seeded()).mean;
-    EXPECT_EQ(std::exchange(mean.values[555], clean.values[555] + 30000), outlier);
+    // One alone would be a hot pixel.
+    const std::array spot = {555, 556, 655, 656};
+    for (const int i : spot) stored.values[i] = outlier;
+    Picture mean = denoise(stored, quick()).mean;
+    for (const int i : spot)
+      EXPECT_EQ(std::exchange(mean.values[i], clean.values[i] + 30000), outlier);
     for (float& value : mean.values) value -= 30000;
     EXPECT_NEAR(psnr(mean, clean), eight_bits, 0.4) << outlier;
   }
@@ -163,7 +184,7 @@ TEST(DenoisePhoto, GivesUsableValuesForAnyPicture) {
     const Picture picture =
         drawn(1 + dice.below(trial < 30 ? 4 : 90), 1 + dice.below(trial + 1),
               [&](int, int) { return 255 * dice.below(levels) / (levels - 1); });
-    DenoiseOptions options = seeded(trial);
+    DenoiseOptions options = quick(trial);
     options.model = DenoiseModel::photo;
     if (trial % 3 == 0) options.sigma = std::pow(10, dice.below(17) - 8);
     const Denoised result = denoise(picture, options);

@@ -28,28 +28,36 @@ inline std::array<double, 15> exact_coefficients(const ExactWindow& window, int 
   return coefficients;
 }
 
-/// u' A v, for the matrix of one of the 32 components.
-inline double exact_form(const Prior& prior, int component, const ExactWindow& u,
-                         const ExactWindow& v) {
+/// u' A v, for a matrix of one of the 32 components.
+inline double exact_form(const Prior::Mixture& mixture, int component, int matrix,
+                         const ExactWindow& u, const ExactWindow& v) {
   const auto f = exact_coefficients(u, component % 4);
   const auto g = exact_coefficients(v, component % 4);
   double sum = 0;
   for (int i = 0; i < 15 * 15; ++i) {
-    sum += f[i / 15] * prior.components[component / 4].matrix[i] * g[i % 15];
+    sum += f[i / 15] * mixture.components[component / 4].matrices[matrix][i] * g[i % 15];
   }
   return sum;
 }
 
 inline double exact_lambda(int scale) { return 2e-5 * std::pow(4, scale); }
 
-/// The terms of a window's potential: element 8 component + scale.
-inline std::vector<double> exact_terms(const Prior& prior, const ExactWindow& window) {
+/// The terms of the potential of a grey window, or of luma's and chroma's: by component, then by
+/// scale, and then by chroma's scale.
+inline std::vector<double> exact_terms(const Prior::Mixture& mixture,
+                                       const std::vector<ExactWindow>& windows) {
   std::vector<double> terms;
   for (int component = 0; component < 32; ++component) {
-    const double form = exact_form(prior, component, window, window);
-    for (int scale = 0; scale < 8; ++scale) {
-      terms.push_back(std::exp(prior.components[component / 4].log_weights[scale] -
-                               exact_lambda(scale) * form / 2));
+    std::array<double, 2> forms{};
+    for (std::size_t k = 0; k < windows.size(); ++k) {
+      const int matrix = k == 0 ? 0 : 1;
+      forms[matrix] += exact_form(mixture, component, matrix, windows[k], windows[k]);
+    }
+    const std::vector<double>& log_weights = mixture.components[component / 4].log_weights;
+    for (int i = 0; i < std::ssize(log_weights); ++i) {
+      const double energy =
+          exact_lambda(windows.size() == 1 ? i : i / 8) * forms[0] + exact_lambda(i % 8) * forms[1];
+      terms.push_back(std::exp(log_weights[i] - energy / 2));
     }
   }
   return terms;

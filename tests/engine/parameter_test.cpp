@@ -72,6 +72,19 @@ TEST(ParameterChains, FindARateWithinItsBounds) {
   }
 }
 
+TEST(ParameterChains, FindASlope) {
+  // The sum of x y is negative.
+  const auto draws = values_of(redrawn({.likelihood = Parameter::Likelihood::slope,
+                                        .trials = 1e4F,
+                                        .statistic_unit = 1,
+                                        .lowest = -1,
+                                        .highest = 1,
+                                        .value = 0.5F,
+                                        .statistic = -std::uint64_t{3000}}));
+  EXPECT_GT(distribution_p(draws, [](double slope) { return normal_cdf((slope + 0.3) * 100); }),
+            kSignificance);
+}
+
 TEST(ParameterChains, AverageIndependentChainsAndResetTheStatistic) {
   // Log sigma has the standard deviation 1 / sqrt(2 trials), and a mean of 32 chains less.
   const auto copies = redrawn({.likelihood = Parameter::Likelihood::normal,

@@ -3,20 +3,17 @@
 #include <string>
 #include <vector>
 
-#include "tests/engine/fixtures.hpp"
+#include "tests/engine/photo_scenes.hpp"
 
 namespace heatbath::test {
 namespace {
 
 TEST(PriorFile, KeepsEveryDigit) {
   Prior prior = Prior::builtin();
-  prior.components[3].log_weights[2] = 1.0 / 3;
+  prior.colour.components[3].log_weights[2] = 1.0 / 3;
   const Prior read = Prior::parse(prior.serialize());
-  ASSERT_EQ(read.components.size(), prior.components.size());
-  for (std::size_t i = 0; i < read.components.size(); ++i) {
-    EXPECT_EQ(read.components[i].matrix, prior.components[i].matrix);
-    EXPECT_EQ(read.components[i].log_weights, prior.components[i].log_weights);
-  }
+  EXPECT_EQ(read.grey, prior.grey);
+  EXPECT_EQ(read.colour, prior.colour);
 }
 
 TEST(PriorFile, OpensAfterAWindowsEditor) {
@@ -28,7 +25,7 @@ TEST(PriorFile, OpensAfterAWindowsEditor) {
 
 TEST(PriorFile, IsRefusedIfCutOffOrForeign) {
   const std::string text = Prior::builtin().serialize();
-  for (std::size_t size = 0; size + 1 < text.size(); size += 499) {
+  for (std::size_t size = 0; size + 1 < text.size(); size += 4999) {
     EXPECT_THAT([&] { Prior::parse(text.substr(0, size)); }, refuses("not a prior file"));
   }
   for (const char* other : {"[]", "{}", R"({"format": "other"})", R"({"format": 1})"}) {
@@ -43,15 +40,21 @@ TEST(Prior, MustBeProper) {
     return [change] {
       DenoiseOptions options = seeded();
       options.prior = Prior::builtin();
-      change(options.prior->components);
+      change(*options.prior);
       denoise(scene(4, 4), options);
     };
   };
-  EXPECT_THAT(changed([](auto& all) { all.pop_back(); }), refuses("8 components"));
-  EXPECT_THAT(changed([](auto& all) { all[1].matrix.pop_back(); }), refuses("15 x 15"));
-  EXPECT_THAT(changed([](auto& all) { all[2].matrix[1] += 0.5; }), refuses("symmetric"));
-  EXPECT_THAT(changed([](auto& all) { all[2].matrix[16] = -1; }), refuses("positive definite"));
-  EXPECT_THAT(changed([](auto& all) { all[7].log_weights[0] = NAN; }), refuses("log weights"));
+  const auto matrix = [](Prior & prior) -> auto& { return prior.grey.components[2].matrices[0]; };
+  EXPECT_THAT(changed([](Prior& prior) { prior.grey.components.pop_back(); }),
+              refuses("8 grey components"));
+  EXPECT_THAT(changed([](Prior& prior) { prior.colour.components[1].matrices.pop_back(); }),
+              refuses("two matrices"));
+  EXPECT_THAT(changed([&](Prior& prior) { matrix(prior).pop_back(); }), refuses("15 x 15"));
+  EXPECT_THAT(changed([&](Prior& prior) { matrix(prior)[1] += 0.5; }), refuses("symmetric"));
+  EXPECT_THAT(changed([&](Prior& prior) { matrix(prior)[16] = -1; }), refuses("positive definite"));
+  EXPECT_THAT(changed([](Prior& prior) { prior.colour.components[7].log_weights[0] = NAN; }),
+              refuses("64 log weights"));
+  EXPECT_THAT(changed([](Prior& prior) { prior.grey.links[9] = 16; }), refuses("grey links"));
 }
 
 Prior trained(int steps, int threads = 1) {
@@ -63,11 +66,11 @@ Prior trained(int steps, int threads = 1) {
 TEST(Train, LearnsToDenoiseItsKindOfPicture) {
   const Picture clean = scene(120, 90);
   const auto psnr_after = [&](int steps) {
-    DenoiseOptions options = seeded();
+    DenoiseOptions options = quick();
     options.prior = trained(steps);
     return psnr(denoise(with_noise(clean, 25), options).mean, clean);
   };
-  const double learned = psnr_after(150);
+  const double learned = psnr_after(250);
   EXPECT_GT(learned, 30);
   EXPECT_GT(learned, psnr_after(1) + 3);
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "heatbath/picture.hpp"
 #include "heatbath/prior.hpp"
@@ -10,17 +13,48 @@ namespace heatbath {
 
 enum class DenoiseModel {
   automatic,  ///< `binary` for a picture of at most two colours, unless `sigma` or `prior` is set
-  photo,      ///< Gaussian noise on a photograph
+  photo,      ///< noise of any kind on a photograph, and missing pixels
   binary,     ///< flipped pixels in a two-colour picture
   labels,     ///< pixels replaced with other labels in a map of up to 256 colours
 };
 
+/// How long a photograph is sampled, where `effort` does not say.
+enum class Quality { fast, good, best };
+
 struct DenoiseOptions {
   DenoiseModel model = DenoiseModel::automatic;
-  std::optional<double> sigma;  ///< The noise level in the picture's units; inferred when empty.
-  std::optional<Prior> prior;   ///< Prior::builtin() when empty.
+  Quality quality = Quality::good;
+
+  /// The level of white Gaussian noise, in the picture's units. When empty, the kind of noise and
+  /// its amounts are inferred.
+  std::optional<double> sigma;
+  std::optional<Prior> prior;  ///< Prior::builtin() when empty.
+
+  /// Photo: empty, or one value a pixel, row by row, that is not zero where the pixel is missing.
+  /// A value of a float picture that is NaN is missing too.
+  std::vector<std::uint8_t> mask;
+
+  int samples = 0;          ///< Photo: how many posterior draws to return.
+  bool uncertainty = true;  ///< Photo: false leaves it empty, which saves a picture's memory.
+
   Effort effort;
   RunOptions run;
+};
+
+/// The noise that was found in one channel of a photograph, in the picture's units.
+struct ChannelNoise {
+  struct Level {
+    double brightness;
+    double sigma;
+  };
+
+  /// "grey"; "red", "green" or "blue"; or, where the channels share their noise, "luma", "red-blue"
+  /// or "magenta-green", which are orthonormal in those.
+  std::string name;
+  double sigma = 0;                  ///< Root mean square over the picture.
+  std::vector<Level> by_brightness;  ///< Empty if the level is the same throughout.
+  double correlation = 0;            ///< Between next neighbours; 0 for white noise.
+  double impulse_rate = 0;           ///< The share of salt, pepper and hot pixels.
 };
 
 struct Denoised {
@@ -33,6 +67,12 @@ struct Denoised {
   /// Floats. Photo: the posterior standard deviation of each value. Otherwise one channel, the
   /// probability that the pixel is wrong.
   Picture uncertainty;
+
+  /// Photo: draws from the posterior, like `mean`, at even intervals of the first chain. There are
+  /// fewer than were asked for if the run was cut short.
+  std::vector<Picture> samples;
+
+  std::vector<ChannelNoise> noise;  ///< Photo: for each channel, or one for grey stored as colour.
 
   std::optional<double> sigma;      ///< Photo: the noise level, root mean square over channels.
   std::optional<double> flip_rate;  ///< Otherwise: the share of pixels that the noise flipped.

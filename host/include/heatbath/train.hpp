@@ -12,7 +12,7 @@ namespace heatbath {
 inline constexpr int kMinTrainingSide = 67;
 
 struct TrainOptions {
-  int steps = 4000;  ///< Gradient steps.
+  int steps = 20000;  ///< Gradient steps, for grey and then for colour.
   RunOptions run;
 };
 

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <optional>
 
 #include "host/denoise/models.hpp"
+#include "host/model/opponents.hpp"
 #include "host/model/spin_field.hpp"
 #include "tests/backends/cases/inputs.hpp"
 
@@ -26,7 +28,8 @@ void add_parameters(Outcome& outcome, const std::vector<Parameter>& parameters) 
   std::vector<std::uint64_t> sums;
   for (const Parameter& parameter : parameters) {
     values.push_back(parameter.value);
-    sums.insert(sums.end(), {parameter.statistic, parameter.observed, parameter.draws});
+    sums.insert(sums.end(),
+                {parameter.statistic, parameter.more_trials, parameter.observed, parameter.draws});
   }
   outcome.add("parameter values", values);
   outcome.add("parameter sums", sums);
@@ -60,10 +63,11 @@ Case photo(int width, int height, int channels, int chains, std::optional<double
                    noisy_photo(width, height, channels), chains, options);
 }
 
-/// With a flat border and a far outlier.
+/// With a flat border, a missing value and a hot pixel.
 Picture with_held_values(Picture picture) {
   picture.depth = Depth::float32;
   std::fill_n(picture.values.begin(), 4 * picture.width, 16);
+  picture.values[picture.values.size() / 2] = NAN;
   picture.values.back() = -1e9F;
   return picture;
 }
@@ -74,12 +78,14 @@ Case binary(int width, int height, int chains) {
 
 /// The whole state, with its padding, which denoise() does not show.
 Case photo_field(const std::string& kind, PhotoGrid grid, PhotoField::Settings settings) {
-  return {named(kind, grid.width, grid.height, grid.planes), [=](const BackendChoice& choice) {
+  return {named(kind, grid.width, grid.height, grid.chains), [=](const BackendChoice& choice) {
             const auto backend = choice({});
             PhotoField field = started_field(*backend, grid, settings);
+            // Correlated noise has three turns.
+            const std::uint32_t sweeps = settings.noise.is_correlated ? 4 : kSweeps;
             const Buffer<float> mean(*backend, grid.size());
             const Buffer<float> squares(*backend, grid.size());
-            for (std::uint32_t sweep = 0; sweep < kSweeps; ++sweep) {
+            for (std::uint32_t sweep = 0; sweep < sweeps; ++sweep) {
               field.draw_labels({kSeed, sweep}, /*observe_noise=*/true);
               field.draw_pixels({kSeed, sweep},
                                 {mean.data(), squares.data(), 1 / static_cast<float>(sweep + 1)});
@@ -87,6 +93,7 @@ Case photo_field(const std::string& kind, PhotoGrid grid, PhotoField::Settings s
             Outcome outcome;
             outcome.add("labels", field.labels());
             outcome.add("pixels", field.pixels());
+            outcome.add("tags", field.tags());
             outcome.add("mean", mean.read());
             outcome.add("squares", squares.read());
             add_parameters(outcome, field.noise());
@@ -115,7 +122,17 @@ Case spin_field(SpinGrid grid, int replicas) {
 
 std::vector<Case> all() {
   constexpr PhotoField::Settings kClipped{
-      .passes = 2, .black = 0.5F, .white = 254.5F, .infer_noise = true};
+      .passes = 2, .noise = {.black = 0.5F, .white = 254.5F}, .infer_noise = true};
+  constexpr PhotoField::Settings kCorrelated{
+      .passes = 1, .noise = {.bands = 3, .is_correlated = true}, .infer_noise = true};
+  constexpr PhotoField::Settings kImpulses{.passes = 1,
+                                           .noise = {.bands = 8,
+                                                     .mix = kFromOpponents,
+                                                     .black = 0.5F,
+                                                     .white = 254.5F,
+                                                     .impulse_at_end = 0.3F,
+                                                     .impulse_density = 0.002F},
+                                           .infer_noise = true};
   std::vector<Case> cases{
       photo(1, 1, 1, 1),
       photo(1, 37, 1, 1),
@@ -126,7 +143,7 @@ std::vector<Case> all() {
       photo(66, 34, 1, 1),
       denoising("held_values", with_held_values(noisy_photo(45, 20)), 1, {}),
 
-      // A cell is 4 pixels wide, and a tile 64 x 8 for labels or 64 x 32 for pixels. The outer 3
+      // A cell is 4 pixels wide, and a tile 64 x 16 for labels or 64 x 32 for pixels. The outer 3
       // pixels are a frame that stays fixed, so 7 x 7 has one that moves.
       photo_field("field", {7, 7, 5}, kClipped),
       photo_field("field", {8, 33, 1}, kClipped),
@@ -137,6 +154,11 @@ std::vector<Case> all() {
       photo_field("field", {65, 9, 1}, kClipped),
       photo_field("field", {68, 11, 1}, kClipped),
       photo_field("field", {135, 7, 1}, kClipped),
+      photo_field("correlated_field", {70, 9, 1}, kCorrelated),
+      photo_field("correlated_field", {9, 36, 2}, kCorrelated),
+      photo_field("colour_correlated_field", {10, 8, 1, 3}, kCorrelated),
+      photo_field("colour_field", {69, 8, 1, 3}, kImpulses),
+      photo_field("colour_field", {8, 20, 2, 3}, kImpulses),
       photo_field("gibbs_field", {71, 12, 1}, {.passes = 1, .relaxation = 1}),
       photo_field("one_tile_field", {PhotoField::kOneTileWidth, PhotoField::kOneTileHeight, 2},
                   {.passes = 2}),

@@ -1,7 +1,6 @@
 #include "tests/backends/cases/inputs.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <random>
 
 namespace heatbath::cases {
@@ -46,22 +45,28 @@ Picture noisy_drawing(int width, int height) {
 
 PhotoField started_field(Backend& backend, const PhotoGrid& grid,
                          const PhotoField::Settings& settings) {
-  const Picture photo = noisy_photo(grid.width, grid.height, grid.planes);
-  std::vector<float> pixels(grid.size());
-  std::vector<float> data(grid.size());
-  for (std::int64_t pixel = 0; pixel < photo.pixels(); ++pixel) {
-    for (int plane = 0; plane < grid.planes; ++plane) {
-      const auto index = grid.index(plane, static_cast<int>(pixel / grid.width),
-                                    static_cast<int>(pixel % grid.width));
-      pixels[index] = photo.values[pixel * grid.planes + plane];
-      data[index] = pixel % 11 == 10 ? std::numeric_limits<float>::quiet_NaN() : pixels[index];
+  const Picture photo = noisy_photo(grid.width, grid.height, grid.planes());
+  PhotoStart start(grid);
+  for (int y = 0; y < grid.height; ++y) {
+    for (int x = 0; x < grid.width; ++x) {
+      const bool in_frame =
+          std::min({x, y, grid.width - 1 - x, grid.height - 1 - y}) < clique::kReach;
+      for (int plane = 0; plane < grid.planes(); ++plane) {
+        const auto index = grid.index(plane, y, x);
+        start.pixels[index] = photo.at(x, y, plane);
+        if (!in_frame && (x + 3 * y + plane) % 11 != 10) start.data[index] = start.pixels[index];
+        start.tags[index] = (x / 2 + y) % settings.noise.bands;
+      }
     }
   }
+  std::ranges::fill(start.noise,
+                    PlaneNoise{std::vector(settings.noise.bands, Guess{kSigma, 1, 100}),
+                               {0.3, -0.9, 0.9},
+                               {0.2, 0.01, 0.5}});
   PhotoField field(backend, grid, settings);
-  field.set_prior(PriorTables(Prior::builtin()));
-  field.start(
-      pixels, data,
-      std::vector(grid.planes, PhotoField::Noise{kSigma, photo.pixels() - photo.pixels() / 11}));
+  field.set_prior(
+      PriorTables(grid.channels == 1 ? Prior::builtin().grey : Prior::builtin().colour));
+  field.start(start);
   return field;
 }
 

@@ -1,0 +1,66 @@
+#include "host/denoise/flat_areas.hpp"
+
+#include <algorithm>
+
+namespace heatbath {
+namespace {
+
+constexpr int kSide = 4;
+
+bool are_alike(const PhotoView& view, int x, int y, int other_x, int other_y) {
+  for (int channel = 0; channel < view.channels(); ++channel) {
+    if (view.at(x, y, channel) != view.at(other_x, other_y, channel)) return false;
+  }
+  return true;
+}
+
+/// Of those that start in this column and cross this row.
+void hold_flat_windows(PhotoView& view, int left, int row) {
+  for (int top = row + 1 - kSide; top <= std::min(row, view.height() - kSide); ++top) {
+    int alike = 0;
+    while (alike < kSide * kSide &&
+           are_alike(view, left, top, left + alike % kSide, top + alike / kSide)) {
+      ++alike;
+    }
+    if (alike < kSide * kSide) continue;
+    for (int i = 0; i < alike; ++i) view.hold(left + i % kSide, top + i / kSide);
+  }
+}
+
+/// Of the blocks that are not wholly flat, those with some flat area outweigh those with none.
+bool is_drawing(const PhotoView& view) {
+  constexpr int kBlock = 16;
+  std::int64_t balance = 0;
+  bool has_flat_area = false;
+  for (int top = 0; top < view.height(); top += kBlock) {
+    for (int left = 0; left < view.width(); left += kBlock) {
+      int seen = 0;
+      int flat = 0;
+      for (int y = top; y < std::min(top + kBlock, view.height()); ++y) {
+        for (int x = left; x < std::min(left + kBlock, view.width()); ++x) {
+          seen += std::isnan(view.at(x, y, 0)) ? 0 : 1;
+          flat += view.is_held(x, y) ? 1 : 0;
+        }
+      }
+      if (flat < seen) balance += flat > 0 ? seen : -seen;
+      has_flat_area |= flat > 0;
+    }
+  }
+  return has_flat_area && balance >= 0;
+}
+
+}  // namespace
+
+bool hold_flat_areas(PhotoView& view) {
+  // Every window crosses one of these rows, and in a noisy picture few have a run of equal pixels.
+  for (int y = kSide - 1; y < view.height(); y += kSide) {
+    int run = 1;
+    for (int x = 1; x < view.width(); ++x) {
+      run = are_alike(view, x, y, x - 1, y) ? run + 1 : 1;
+      if (run >= kSide) hold_flat_windows(view, x + 1 - kSide, y);
+    }
+  }
+  return is_drawing(view);
+}
+
+}  // namespace heatbath

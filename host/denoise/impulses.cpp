@@ -1,0 +1,118 @@
+#include "host/denoise/impulses.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+namespace heatbath {
+namespace {
+
+constexpr double kSampledPixels = 1 << 16;
+
+/// A value's eight neighbours in order, mirrored at the picture's edge. A missing one counts as
+/// the value itself.
+using Ring = std::array<float, 8>;
+
+Ring ring_round(const PhotoView& view, int x, int y, int channel) {
+  const auto mirrored = [](int i, int count) { return i < 0 ? 1 : (i < count ? i : count - 2); };
+  Ring ring;
+  for (int i = 0; i < 8; ++i) {
+    const int place = i < 4 ? i : i + 1;
+    const float value = view.at(mirrored(x + place % 3 - 1, view.width()),
+                                mirrored(y + place / 3 - 1, view.height()), channel);
+    ring[i] = std::isnan(value) ? view.at(x, y, channel) : value;
+  }
+  std::ranges::sort(ring);
+  return ring;
+}
+
+/// Among neighbours that are far from an end of the range, other noise leaves more values near
+/// that end than at it.
+bool has_impulses_at(const PhotoView& view, float end, double unit) {
+  int at_end = 0;
+  int near_end = 0;
+  const auto count = [&](int x, int y, int channel, float value) {
+    if (std::abs(value - end) > 32 * unit) return;
+    const auto is_far = [&](float other) { return std::abs(other - end) > 64 * unit; };
+    if (std::ranges::count_if(ring_round(view, x, y, channel), is_far) < 7) return;
+    ++(value == end ? at_end : near_end);
+  };
+  view.for_each_value(count, view.step_for(kSampledPixels));
+  return at_end >= 8 + 3 * near_end;
+}
+
+/// Judges how far values stand apart from their neighbours. A lens would have spread a real point
+/// over more than one pixel.
+class LoneValues {
+ public:
+  LoneValues(const PhotoView& view, double unit) : view_(view) {
+    std::vector<float> spreads{0};
+    view.for_each_value(
+        [&](int x, int y, int channel, float /*value*/) {
+          if (view.is_held(x, y)) return;
+          const Ring ring = ring_round(view, x, y, channel);
+          spreads.push_back(ring[5] - ring[2]);
+        },
+        view.step_for(kSampledPixels / 16));
+    // White noise spreads the middle of a ring over 0.95 sigma.
+    least_gap_ = 2.7 * quantile(spreads, 0.5) + 12 * unit;
+  }
+
+  /// Whether the gap between a value and its ring, less so many at each end, is `times` what noise
+  /// and detail commonly make.
+  [[nodiscard]] bool is_lone(int x, int y, int channel, int trimmed, double times) const {
+    const float value = view_.at(x, y, channel);
+    const auto is_near = [&](int column) {
+      return column >= 0 && column < view_.width() &&
+             std::abs(view_.at(column, y, channel) - value) < least_gap_ / 2;
+    };
+    if (is_near(x - 1) && is_near(x + 1)) return false;
+    const Ring ring = ring_round(view_, x, y, channel);
+    const float least = ring[trimmed];
+    const float greatest = ring[7 - trimmed];
+    return std::max(least - value, value - greatest) > times * (least_gap_ + ring[5] - ring[2]);
+  }
+
+ private:
+  const PhotoView& view_;
+  double least_gap_;
+};
+
+}  // namespace
+
+Impulses find_impulses(PhotoView& view, const PhotoRange& range, bool is_drawing) {
+  if (std::min(view.width(), view.height()) < 3) return {};
+  const double unit = range.usual.unit();
+  const double each = 1.0 / static_cast<double>(view.picture().pixels() * view.channels());
+  Impulses found;
+
+  // The dots of print lie at one end alone.
+  const bool has_pepper = std::isfinite(range.lowest) && has_impulses_at(view, range.lowest, unit);
+  const bool has_salt = std::isfinite(range.highest) && has_impulses_at(view, range.highest, unit);
+  if (is_drawing ? has_pepper && has_salt : has_pepper || has_salt) {
+    view.for_each_value([&](int x, int y, int channel, float value) {
+      if (!range.is_clipped(value) || view.is_held(x, y)) return;
+      if (std::ranges::count(ring_round(view, x, y, channel), value) > 5) return;
+      view.suspect(x, y, channel);
+      found.at_ends += each;
+    });
+  }
+  if (is_drawing) return found;
+
+  const LoneValues lone(view, unit);
+  const auto mark = [&](int trimmed, double times) {
+    view.for_each_value([&](int x, int y, int channel, float value) {
+      if (view.is_suspect(x, y, channel) || !lone.is_lone(x, y, channel, trimmed, times)) return;
+      view.suspect(x, y, channel);
+      (range.is_clipped(value) ? found.at_ends : found.between) += each;
+    });
+  };
+  // The more there are, the more of them lie side by side, and the less doubt a value deserves.
+  mark(0, 2.5);
+  if (found.share() > 3e-4) mark(1, 1.5);
+  if (found.between > 5e-3) mark(2, 0.6);
+  return found;
+}
+
+}  // namespace heatbath

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "host/denoise/photo_range.hpp"
+#include "host/denoise/photo_view.hpp"
+
+namespace heatbath {
+
+/// The kind of noise that a photograph's flattest blocks show, and a first guess of its amounts.
+struct NoiseSurvey {
+  struct Channel {
+    /// Out of 255, for each band of brightness or one for all. If the noise is correlated, these
+    /// are of the whitened residuals.
+    std::vector<double> sigmas;
+    double typical_sigma;
+    double correlation = 0;
+  };
+
+  /// If so, the channels of a colour picture are the opponents; otherwise red, green and blue.
+  bool is_correlated = false;
+  std::vector<Channel> channels;
+};
+
+NoiseSurvey survey_noise(const PhotoView& view, const PhotoRange& range);
+
+}  // namespace heatbath

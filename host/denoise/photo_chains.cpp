@@ -1,0 +1,92 @@
+#include "host/denoise/photo_chains.hpp"
+
+#include <cmath>
+
+#include "host/denoise/photo_start.hpp"
+#include "host/model/parameters.hpp"
+#include "kernels/lanes/math.hpp"
+
+namespace heatbath {
+namespace {
+
+constexpr float kVarianceUnit = 0x1p-14F;
+
+/// An array of one chain, as a grid of its own.
+template <class Value>
+std::vector<Value> first_chain(const std::vector<Value>& values, const PhotoGrid& grid) {
+  const PhotoGrid one = grid.one_chain();
+  std::vector<Value> chain(one.size());
+  for (int channel = 0; channel < grid.channels; ++channel) {
+    std::copy_n(values.begin() + grid.index(grid.plane(0, channel), 0, 0), one.channel_offset(1),
+                chain.begin() + one.index(channel, 0, 0));
+  }
+  return chain;
+}
+
+/// The posterior means, over all the chains.
+std::vector<PartPosterior::Noise> noise_found(const std::vector<Parameter>& parameters,
+                                              const PhotoGrid& grid, const NoiseModel& model) {
+  std::vector<PartPosterior::Noise> channels(grid.channels);
+  for (int channel = 0; channel < grid.channels; ++channel) {
+    const auto mean = [&](int slot) {
+      double sum = 0;
+      for (int chain = 0; chain < grid.chains; ++chain) {
+        sum += posterior_mean(parameters[slot * grid.planes() + grid.plane(chain, channel)]);
+      }
+      return static_cast<float>(sum / grid.chains);
+    };
+    PartPosterior::Noise& noise = channels[channel];
+    for (int band = 0; band < model.bands; ++band) {
+      noise.sigmas[band] = scalar::exp(mean(NoiseModel::kFirstBand + band));
+    }
+    noise.correlation = (mean(NoiseModel::kAcross) + mean(NoiseModel::kDown)) / 2;
+    noise.impulse_rate = scalar::logistic(mean(NoiseModel::kImpulseOdds));
+  }
+  return channels;
+}
+
+}  // namespace
+
+PartPosterior PhotoChains::sample(const PhotoView& view, const PhotoSurvey& survey,
+                                  const PriorTables& prior, const PhotoPart& part) {
+  const PhotoGrid grid = part.grid(plan_.chains, view.channels());
+  PartPosterior posterior{grid.one_chain(), {}, {}, {}, {}, {}};
+  const Buffer<float> means(backend_, Batches::kCount * grid.size());
+  const Buffer<float> squares(backend_, grid.size());
+  const Batches batches = [&] {
+    PhotoField field(backend_, grid, {.noise = survey.model, .infer_noise = true});
+    field.set_prior(prior);
+    field.start(start_of(view, survey, part, grid.chains));
+    std::int64_t observed = 0;
+    const Batches done = run_.loop(plan_, [&](const Sweep& sweep) {
+      field.draw_labels(sweep.clock, sweep.observed.has_value());
+      if (!sweep.observed) return field.draw_pixels(sweep.clock);
+      field.draw_pixels(sweep.clock,
+                        {means.data() + sweep.observed->batch * grid.size(), squares.data(),
+                         1 / static_cast<float>(sweep.observed->size)});
+      if (++observed * draws_ / plan_.sweeps > std::ssize(posterior.draws)) {
+        posterior.draws.push_back(first_chain(field.pixels(), grid));
+      }
+    });
+    if (draws_ > 0 && posterior.draws.empty()) {
+      posterior.draws.push_back(first_chain(field.pixels(), grid));
+    }
+    posterior.tags = first_chain(field.tags(), grid);
+    posterior.noise = noise_found(field.noise(), grid, survey.model);
+    return done;
+  }();  // The field is freed here, before the summary takes its own memory.
+
+  const Pool pool(backend_, grid.chains, batches, kVarianceUnit);
+  const Buffer<float> mean(backend_, posterior.grid.size());
+  const Buffer<float> variance(backend_, posterior.grid.size());
+  backend_.launch(SummarizePhoto{grid, PhotoPart::kMargin, means.data(), squares.data(),
+                                 pool.pooling(), mean.data(), variance.data()},
+                  {});
+  posterior.mean = mean.read();
+  posterior.variance = variance.read();
+  // The variances of the opponents sum to the mean of those of red, green and blue.
+  verdict_.add(pool, 1.0 * part.columns() * part.rows(), survey.unit);
+  return posterior;
+}
+
+}  // namespace heatbath

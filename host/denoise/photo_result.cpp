@@ -1,0 +1,157 @@
+#include "host/denoise/photo_result.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "host/model/opponents.hpp"
+
+namespace heatbath {
+namespace {
+
+using Place = PhotoPart::Place;
+
+std::array<float, 3> colour_at(const std::vector<float>& planes, const PhotoGrid& grid,
+                               const Place& place) {
+  std::array<float, 3> colour{};
+  for (int k = 0; k < grid.channels; ++k) colour[k] = planes[place.in(grid, k)];
+  return colour;
+}
+
+/// The variance of a mix of channels that are taken to be independent.
+float mixed_variance(const std::array<float, 3>& row, const std::array<float, 3>& variances) {
+  return mixed({row[0] * row[0], row[1] * row[1], row[2] * row[2]}, variances);
+}
+
+}  // namespace
+
+PhotoResult::PhotoResult(const PhotoView& view, const PhotoSurvey& survey, Denoised& result)
+    : view_(view), survey_(survey), result_(result), sums_(view.channels()) {}
+
+/// The field is the clean picture plus the prior's grain, which is a part of the noise. By
+/// Tweedie's formula the clean picture's mean lies further from the datum, in the ratio f of the
+/// whole noise to the rest, and its variance is f^2 times the field's less f times the grain's.
+PhotoResult::Estimate PhotoResult::estimate(const Place& place, const PartPosterior& posterior) {
+  const Colour mean = colour_at(posterior.mean, posterior.grid, place);
+  const Colour variance = colour_at(posterior.variance, posterior.grid, place);
+  Colour seen{};
+  for (int c = 0; c < view_.channels(); ++c)
+    seen[c] = survey_.to_field(view_.at(place.x, place.y, c));
+
+  Estimate data;
+  for (int c = 0; c < view_.channels(); ++c) {
+    data.mean[c] = mixed(survey_.model.mix[c], mean);
+    data.variance[c] = mixed_variance(survey_.model.mix[c], variance);
+    const float datum = survey_.model.is_correlated ? mixed(survey_.to_data[c], seen) : seen[c];
+    if (std::isnan(datum)) {
+      // Under raised contrast the prior takes a gap for smoother than it is.
+      data.variance[c] *= static_cast<float>(std::sqrt(std::max(survey_.contrast(), 1.0)));
+      continue;
+    }
+
+    const std::uint32_t tag = posterior.tags[place.in(posterior.grid, c)];
+    const PartPosterior::Noise& noise = posterior.noise[c];
+    const int band = static_cast<int>(tag % NoiseModel::kMaxBands);
+    const double sigma = noise.sigmas[band];
+    const double ratio = survey_.with_grain(sigma, noise.correlation);
+    const double marginal = sigma / (1 - noise.correlation * noise.correlation);
+    const bool is_suspect = view_.is_suspect(place.x, place.y, c);
+    NoiseSums& sums = sums_[c];
+    ++sums.counts[band];
+    sums.variances[band] += ratio * marginal * marginal;
+    sums.correlation += noise.correlation;
+    sums.impulses += survey_.model.has_impulses() ? noise.impulse_rate : (is_suspect ? 1 : 0);
+    if (tag >= NoiseModel::kImpulse || is_suspect) continue;
+
+    const double grain = (ratio - 1) * marginal * marginal;
+    data.mean[c] += static_cast<float>((ratio - 1) * (data.mean[c] - datum));
+    data.variance[c] = static_cast<float>(
+        std::max(ratio * (ratio * data.variance[c] - grain), data.variance[c] / 3.0));
+  }
+  Estimate picture;
+  for (int c = 0; c < view_.channels(); ++c) {
+    picture.mean[c] = mixed(survey_.from_data[c], data.mean);
+    picture.variance[c] = mixed_variance(survey_.from_data[c], data.variance);
+  }
+  return picture;
+}
+
+double PhotoResult::to_picture(double value) const {
+  return survey_.range.usual.black + survey_.unit * value;
+}
+
+double PhotoResult::clipped(double value) const {
+  return std::clamp<double>(value, survey_.range.lowest, survey_.range.highest);
+}
+
+void PhotoResult::add(const PhotoPart& part, const PartPosterior& posterior) {
+  const ChannelMix& from_field = view_.channels() == 1 ? kUnmixed : kFromOpponents;
+  result_.samples.resize(std::min(result_.samples.size(), posterior.draws.size()));
+  part.for_each_pixel([&](const Place& place) {
+    if (view_.is_held(place.x, place.y)) return;
+    const double weight = part.weight(place);
+    const Estimate pixel = estimate(place, posterior);
+    for (int c = 0; c < view_.channels(); ++c) {
+      const std::int64_t index = view_.index(place.x, place.y, c);
+      const double mean = to_picture(pixel.mean[c]);
+      result_.mean.values[index] += static_cast<float>(weight * mean);
+      if (!result_.uncertainty.values.empty()) {
+        // The clean picture was clipped too, which narrows what lies beyond black or white.
+        const double reach = 2 * survey_.unit * std::sqrt(pixel.variance[c]);
+        const double room =
+            std::max(clipped(mean + reach) - clipped(mean), clipped(mean) - clipped(mean - reach));
+        result_.uncertainty.values[index] += static_cast<float>(weight * room / 2);
+      }
+      // The parts' draws are independent, so it is their variances that the weights share.
+      for (std::size_t i = 0; i < result_.samples.size(); ++i) {
+        const Colour draw = colour_at(posterior.draws[i], posterior.grid, place);
+        const double deviation = to_picture(mixed(from_field[c], draw)) - mean;
+        result_.samples[i].values[index] +=
+            static_cast<float>(weight * mean + std::sqrt(weight) * deviation);
+      }
+    }
+  });
+}
+
+void PhotoResult::finish() {
+  const auto settle = [&](Picture& picture) {
+    for (int y = 0; y < view_.height(); ++y) {
+      for (int x = 0; x < view_.width(); ++x) {
+        for (int c = 0; c < view_.channels(); ++c) {
+          float& value = picture.values[view_.index(x, y, c)];
+          value = view_.is_held(x, y) ? view_.at(x, y, c) : static_cast<float>(clipped(value));
+        }
+      }
+    }
+  };
+  settle(result_.mean);
+  std::ranges::for_each(result_.samples, settle);
+  for (int c = 0; c < view_.channels(); ++c) result_.noise.push_back(noise_of(c));
+}
+
+ChannelNoise PhotoResult::noise_of(int channel) const {
+  constexpr std::array kColours = {"red", "green", "blue"};
+  constexpr std::array kOpponents = {"luma", "red-blue", "magenta-green"};
+  const bool is_opponent = view_.channels() > 1 && survey_.model.is_correlated;
+  const NoiseSums& sums = sums_[channel];
+  const double count = std::max(std::accumulate(sums.counts.begin(), sums.counts.end(), 0.0), 1.0);
+  const auto sigma_of = [&](double variance) {
+    return survey_.unit * std::sqrt(variance * (is_opponent ? 3 : 1));
+  };
+  ChannelNoise noise{
+      .name = view_.picture().channels == 1
+                  ? "grey"
+                  : (is_opponent ? kOpponents : kColours)[view_.first_channel() + channel],
+      .sigma = sigma_of(std::accumulate(sums.variances.begin(), sums.variances.end(), 0.0) / count),
+      .by_brightness = {},
+      .correlation = sums.correlation / count,
+      .impulse_rate = sums.impulses / count};
+  for (int band = 0; survey_.model.bands > 1 && band < survey_.model.bands; ++band) {
+    if (sums.counts[band] < 1e-3 * count) continue;
+    noise.by_brightness.push_back(
+        {survey_.range.middle_of(band), sigma_of(sums.variances[band] / sums.counts[band])});
+  }
+  return noise;
+}
+
+}  // namespace heatbath

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "heatbath/picture.hpp"
+
+namespace heatbath {
+
+/// Channels of a picture that are sampled together, one or all three, with what is known of each
+/// value before any sampling.
+class PhotoView {
+ public:
+  /// `mask` is empty, or not zero for each missing pixel.
+  PhotoView(const Picture& picture, int first_channel, int channels,
+            const std::vector<std::uint8_t>& mask)
+      : picture_(picture), first_channel_(first_channel), channels_(channels), mask_(mask) {}
+
+  [[nodiscard]] const Picture& picture() const { return picture_; }
+  [[nodiscard]] int width() const { return picture_.width; }
+  [[nodiscard]] int height() const { return picture_.height; }
+  [[nodiscard]] int first_channel() const { return first_channel_; }
+  [[nodiscard]] int channels() const { return channels_; }
+
+  /// In the picture's values.
+  [[nodiscard]] std::int64_t index(int x, int y, int channel) const {
+    return picture_.index(x, y, first_channel_ + channel);
+  }
+
+  /// NaN if it is missing.
+  [[nodiscard]] float at(int x, int y, int channel) const {
+    return !mask_.empty() && mask_[pixel(x, y)] != 0 ? NAN : picture_.values[index(x, y, channel)];
+  }
+
+  /// A held pixel is one that the noise has plainly not touched, and it stays as it is.
+  [[nodiscard]] bool is_held(int x, int y) const { return has(x, y, kHeld); }
+  void hold(int x, int y) { mark(x, y, kHeld); }
+
+  /// A suspect value looks like an impulse.
+  [[nodiscard]] bool is_suspect(int x, int y, int channel) const { return has(x, y, 1 << channel); }
+  void suspect(int x, int y, int channel) { mark(x, y, 1 << channel); }
+
+  /// Calls `visit(x, y, channel, value)` for every value that is not missing, or for those in every
+  /// so many rows and columns.
+  template <class Visit>
+  void for_each_value(const Visit& visit, int step = 1) const {
+    for (int y = 0; y < height(); y += step) {
+      for (int x = 0; x < width(); x += step) {
+        for (int channel = 0; channel < channels_; ++channel) {
+          if (const float value = at(x, y, channel); !std::isnan(value))
+            visit(x, y, channel, value);
+        }
+      }
+    }
+  }
+
+  /// The step that leaves at most about so many pixels.
+  [[nodiscard]] int step_for(double pixels) const {
+    return 1 + static_cast<int>(std::sqrt(static_cast<double>(picture_.pixels()) / pixels));
+  }
+
+ private:
+  static constexpr int kHeld = 8;
+
+  [[nodiscard]] std::int64_t pixel(int x, int y) const { return std::int64_t{y} * width() + x; }
+  [[nodiscard]] bool has(int x, int y, int bit) const {
+    return !marks_.empty() && (marks_[pixel(x, y)] & bit) != 0;
+  }
+  void mark(int x, int y, int bit) {
+    marks_.resize(picture_.pixels());
+    marks_[pixel(x, y)] |= bit;
+  }
+
+  const Picture& picture_;
+  int first_channel_;
+  int channels_;
+  const std::vector<std::uint8_t>& mask_;
+  std::vector<std::uint8_t> marks_;  ///< Empty until a pixel has one.
+};
+
+}  // namespace heatbath
