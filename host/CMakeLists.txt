@@ -62,13 +62,18 @@ add_library(heatbath STATIC
   infer/annealing.cpp
   infer/batching.cpp
   infer/block_program.cpp
+  infer/bridges.cpp
   infer/chainwork.cpp
   infer/elimination.cpp
   infer/elimination_order.cpp
   infer/graph_field.cpp
   infer/importance.cpp
   infer/infer.cpp
+  infer/ladder.cpp
+  infer/marginals.cpp
+  infer/normaliser.cpp
   infer/odometer.cpp
+  infer/passes.cpp
   infer/path.cpp
   infer/problem.cpp
   infer/quadratic_rule.cpp

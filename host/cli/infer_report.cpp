@@ -61,7 +61,7 @@ void add_sampling(Report& report, const Sampling& sampling, const RunReport& run
   }
   if (sampling.hits) {
     report["hits"] = *sampling.hits;
-    report.line("reached by", fmt::format("{} of {} chains", *sampling.hits, run.chains));
+    report.line("ended there", fmt::format("{} of {} chains", *sampling.hits, run.chains));
   }
   if (sampling.betas.size() > 1) {
     report["betas"] = sampling.betas;

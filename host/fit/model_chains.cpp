@@ -4,8 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "host/infer/path.hpp"
-#include "host/stats/moments.hpp"
+#include "host/infer/ladder.hpp"
 
 namespace heatbath {
 
@@ -51,11 +50,7 @@ void ModelChains::advance(const Clock& clock, double weight) {
 
 void ModelChains::fit_ladder(int sweeps) {
   loop(sweeps, [&](const Clock& clock, int /*done*/) { advance(clock, 1.0 / sweeps); });
-  const std::vector<double> sums = field_.take_sums();
-  std::vector<double> energies(rungs());
-  for (int rung = 0; rung < rungs(); ++rung)
-    energies[rung] = mean_of(std::span(sums).subspan(rung * size(), size()));
-  const Path path(field_.betas(), energies);
+  const Path path = measured_path(field_);
   field_.set_betas(path.ladder(static_cast<int>(std::min<double>(2 + path.length(), kMostRungs))));
 }
 

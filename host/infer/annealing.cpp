@@ -11,8 +11,40 @@ namespace {
 
 constexpr double kUsualCoreSeconds = 2;
 
+/// The best state that any chain has been seen in, which need not be one that a chain ends in.
+class Record {
+ public:
+  Record(const Chainwork& work, GraphField& field)
+      : field_(field), interval_(work.sweeps_in(kCoreSecondsALook, field.chains(), 4)) {}
+
+  void offer() {
+    if (++sweeps_ % interval_ != 0) return;
+    field_.weigh(0);
+    const std::vector<double> energies = field_.energies();
+    const auto least = std::ranges::min_element(energies);
+    if (*least >= energy_) return;
+    const auto chain = static_cast<int>(least - energies.begin());
+    const Snapshot snapshot = field_.snapshot();
+    if (!snapshot.is_allowed(chain)) return;
+    energy_ = *least;
+    states_ = snapshot.states(chain);
+  }
+
+  /// Empty if none was allowed.
+  [[nodiscard]] const std::vector<int>& states() const { return states_; }
+
+ private:
+  static constexpr double kCoreSecondsALook = 2e-5;
+
+  GraphField& field_;
+  int interval_;
+  int sweeps_ = 0;
+  double energy_ = HUGE_VAL;
+  std::vector<int> states_;
+};
+
 /// Cools in equal ratios to where the weaker ties are settled, and then quenches.
-void cool(const Chainwork& work, GraphField& field, int sweeps) {
+void cool(const Chainwork& work, GraphField& field, Record& record, int sweeps) {
   constexpr double kQuenchShare = 0.04;
   const Ties& ties = work.design.ties;
   const Path cooling = Path::geometric(ties.freezing_beta, ties.frozen_beta);
@@ -22,6 +54,7 @@ void cool(const Chainwork& work, GraphField& field, int sweeps) {
     const double beta = share < 1 - kQuenchShare ? cooling.beta_at(share / (1 - kQuenchShare))
                                                  : quench.beta_at(1 - (1 - share) / kQuenchShare);
     field.sweep(clock, clock.sweep == first && share < 1 ? 0 : beta);
+    record.offer();
   });
   field.weigh(0);
 }
@@ -37,29 +70,35 @@ Inference anneal(const Chainwork& work) {
       work.options.effort.sweeps.value_or(work.uses_all_time() ? Plan::kMaxSweeps : usual);
   GraphField field = work.open(plan.chains, 1, plan.sweeps);
   const double start_seconds = work.run.report().seconds;
+  Record record(work, field);
 
   // Short trials raise the penalty on zeros until enough chains end without paying it.
   constexpr int kTrialSweeps = 100;
   work.run.aim_at(0);
   for (bool tries = work.design.ties.has_zeros; tries && work.run.time_used() < 0.1;) {
-    cool(work, field, kTrialSweeps);
+    cool(work, field, record, kTrialSweeps);
     tries = field.stiffen() && !work.run.is_over();
   }
   const int trial_sweeps = work.run.sweeps_made();
   work.run.aim_at(1);
-  cool(work, field, plan.sweeps);
+  cool(work, field, record, plan.sweeps);
 
-  Inference result = work.result(field, start_seconds, work.run.sweeps_made() - trial_sweeps - 1);
+  Inference result =
+      work.result(field.updates(), start_seconds,
+                  {plan.chains, trial_sweeps + 1, work.run.sweeps_made() - trial_sweeps - 1});
   const Snapshot ends = field.snapshot();
   std::vector<double> logs(plan.chains);
   for (int chain = 0; chain < plan.chains; ++chain) {
     logs[chain] = problem.log_weight(ends.states(chain));
   }
-  const auto best = std::ranges::max_element(logs);
-  if (*best == -HUGE_VAL) throw work.found_nothing();
-  result.assignment = ends.states(static_cast<int>(best - logs.begin()));
+  const auto best_end = std::ranges::max_element(logs);
+  const double seen = record.states().empty() ? -HUGE_VAL : problem.log_weight(record.states());
+  const double best = std::max(*best_end, seen);
+  if (best == -HUGE_VAL) throw work.found_nothing();
+  result.assignment =
+      best == seen ? record.states() : ends.states(static_cast<int>(best_end - logs.begin()));
   result.sampling->hits = static_cast<int>(std::ranges::count_if(
-      logs, [&](double log) { return *best - log <= 1e-12 * std::abs(*best); }));
+      logs, [&](double log) { return best - log <= 1e-12 * std::abs(best); }));
   return result;
 }
 

@@ -48,7 +48,7 @@ class Launcher {
 
 /// A buffer whose size may change from one use to the next. Its contents are then lost.
 template <class T>
-class Workspace {
+class Resizable {
  public:
   T* of_size(Backend& backend, std::size_t size) {
     if (!buffer_ || size != size_) {

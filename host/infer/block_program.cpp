@@ -122,7 +122,7 @@ class Compiler {
     }
     if (holders_[variable].empty()) {
       const auto zeros = static_cast<std::uint32_t>(problem_.logs.values.size());
-      program_.lookups.push_back({.table = zeros, .is_small = true});
+      program_.lookups.push_back({.table = zeros, .eights = 1});
       program_.lookups.back().entries = turn.states;
       program_.places.resize(program_.places.size() + turn.states);
     }
@@ -178,9 +178,10 @@ class Compiler {
 
 Lookup& Lookups::add(const GraphProblem& problem, std::size_t table,
                      const std::vector<bool>& inside) {
+  const auto entries = static_cast<int>(problem.logs[table].size());
   Lookup lookup{.table = static_cast<std::uint32_t>(problem.logs.starts[table]),
                 .first_term = static_cast<std::uint32_t>(terms.size()),
-                .is_small = problem.logs[table].size() <= 8};
+                .eights = static_cast<std::uint8_t>(std::min(ceil_div(entries, 8), 255))};
   lookup.terms = add_terms(problem, problem.scopes[table], inside);
   return lookups.emplace_back(lookup);
 }

@@ -15,22 +15,32 @@ int Chainwork::sweeps_in(double core_seconds, double replicas, int least) const 
   return static_cast<int>(std::clamp<double>(sweeps, least, Plan::kMaxSweeps));
 }
 
+int Chainwork::most_sweeps(double replicas, int least) const {
+  return options.effort.sweeps.value_or(
+      options.run.time_limit ? Plan::kMaxSweeps : sweeps_in(kPatientCoreSeconds, replicas, least));
+}
+
+double Chainwork::most_error(double usual_tolerance) const {
+  if (options.effort.sweeps && !run.is_over()) return HUGE_VAL;
+  return 2 * std::max(options.tolerance.value_or(0), usual_tolerance);
+}
+
 GraphField Chainwork::open(int chains, int betas, int sweeps) const {
   const double replicas = 1.0 * chains * betas;
   if (uses_all_time()) sweeps = sweeps_in(*options.run.time_limit, replicas, 1);
   return {run.open_backend(design.cost(replicas, sweeps)), design, chains};
 }
 
-Inference Chainwork::result(const GraphField& field, double start_seconds, int sweeps) const {
+Inference Chainwork::result(double updates, double start_seconds, const Plan& done) const {
   Inference result{.run = run.report()};
-  result.run.warmup = run.sweeps_made() - sweeps;
-  result.run.sweeps = sweeps;
+  result.run.chains = done.chains;
+  result.run.warmup = done.warmup;
+  result.run.sweeps = done.sweeps;
   if (result.run.ending == Ending::finished && run.is_over())
     result.run.ending = Ending::time_limit;
-  result.sampling = {
-      .colours = static_cast<int>(design.passes.front().size()),
-      .largest_block = design.largest_block,
-      .updates_per_ns = 1e-9 * field.updates() / (result.run.seconds - start_seconds)};
+  result.sampling = {.colours = static_cast<int>(design.passes.front().size()),
+                     .largest_block = design.largest_block,
+                     .updates_per_ns = 1e-9 * updates / (result.run.seconds - start_seconds)};
   return result;
 }
 

@@ -20,6 +20,15 @@ struct LogTable {
   std::vector<double> logs;
 };
 
+double log_of_sum(std::span<const double> logs) {
+  const auto top = std::ranges::max_element(logs);
+  double sum = 1;
+  for (auto log = logs.begin(); log != logs.end(); ++log) {
+    if (log != top && *log > *top - 40) sum += std::exp(*log - *top);
+  }
+  return *top + std::log(sum);
+}
+
 class Buckets {
  public:
   Buckets(const GraphProblem& problem, std::vector<Turn> turns)
@@ -40,13 +49,11 @@ class Buckets {
   double eliminate(bool maximises) {
     for (std::size_t turn = 0; turn < turns_.size(); ++turn) {
       LogTable message{turns_[turn].neighbours, {}};
-      for_each_row(turn, [&](const std::vector<double>& logs) {
-        const double top = std::ranges::max(logs);
-        double sum = 0;
-        if (!maximises && top > -HUGE_VAL) {
-          for (const double log : logs) sum += log == top ? 1 : std::exp(log - top);
+      for_each_stretch(turn, [&](std::span<const double> logs, std::size_t states) {
+        for (; !logs.empty(); logs = logs.subspan(states)) {
+          const auto row = logs.first(states);
+          message.logs.push_back(maximises ? std::ranges::max(row) : log_of_sum(row));
         }
-        message.logs.push_back(sum > 1 ? top + std::log(sum) : top);
       });
       tables_.push_back(std::move(message));
       file(tables_.size() - 1);
@@ -90,19 +97,24 @@ class Buckets {
         scopes.emplace_back(tables_[table].scope);
         chances[table].resize(tables_[table].logs.size());
       }
-      Odometer odometer(clique_of(turn), cardinalities_, scopes);
+      Stretches stretches(clique_of(turn), cardinalities_, scopes);
       double* own = &marginals.values[marginals.starts[turns_[turn].variable]];
+      const std::vector<double>& totals = tables_[first_message_ + turn].logs;
       std::size_t row = 0;
-      for_each_row(turn, [&](const std::vector<double>& logs) {
-        const double total = tables_[first_message_ + turn].logs[row];
-        for (std::size_t state = 0; state < logs.size(); ++state, odometer.advance()) {
-          if (given[row] == 0) continue;
-          const double chance = given[row] * std::exp(logs[state] - total);
-          own[state] += chance;
-          for (std::size_t i = 0; i < senders.size(); ++i)
-            chances[senders[i]][odometer.place(i)] += chance;
+      for_each_stretch(turn, [&](std::span<double> entries, std::size_t states) {
+        for (std::size_t first = 0; first < entries.size(); first += states, ++row) {
+          for (std::size_t state = 0; state < states; ++state) {
+            double& entry = entries[first + state];
+            entry = given[row] == 0 ? 0 : given[row] * std::exp(entry - totals[row]);
+            own[state] += entry;
+          }
         }
-        ++row;
+        for (std::size_t i = 0; i < senders.size(); ++i) {
+          double* sums = chances[senders[i]].data();
+          stretches.for_each(i,
+                             [&](std::size_t j, std::size_t place) { sums[place] += entries[j]; });
+        }
+        stretches.advance();
       });
     }
     chances.resize(first_message_);
@@ -126,26 +138,27 @@ class Buckets {
     return clique;
   }
 
-  /// For each state of the neighbours, calls `visit` with the log weights of the variable's states.
+  /// Calls `visit(logs, states)` with stretches of the log weights of a turn's table. They have
+  /// whole rows, each of the variable's `states`.
   template <class Visit>
-  void for_each_row(std::size_t turn, const Visit& visit) const {
+  void for_each_stretch(std::size_t turn, const Visit& visit) const {
     std::vector<std::span<const int>> scopes;
     std::vector<const double*> values;
     for (const std::size_t table : contents_[turn]) {
       scopes.emplace_back(tables_[table].scope);
       values.push_back(tables_[table].logs.data());
     }
-    Odometer odometer(clique_of(turn), cardinalities_, scopes);
-    std::vector<double> logs(cardinalities_[turns_[turn].variable]);
-    for (std::size_t done = 0; done < odometer.states(); done += logs.size()) {
-      for (double& log : logs) {
-        double sum = 0;
-        for (std::size_t i = 0; i < values.size(); ++i) sum += values[i][odometer.place(i)];
-        log = sum;
-        odometer.advance();
+    const std::size_t states = cardinalities_[turns_[turn].variable];
+    Stretches stretches(clique_of(turn), cardinalities_, scopes);
+    std::vector<double> logs(stretches.length());
+    do {
+      std::ranges::fill(logs, 0);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        stretches.for_each(i,
+                           [&](std::size_t j, std::size_t place) { logs[j] += values[i][place]; });
       }
-      visit(logs);
-    }
+      visit(logs, states);
+    } while (stretches.advance());
   }
 
   std::span<const int> cardinalities_;

@@ -49,6 +49,9 @@ class GraphField {
   /// Rising betas. Each takes the states of the nearest old one. Sums and swap rates start again.
   void set_betas(std::vector<double> betas);
 
+  [[nodiscard]] double penalty() const { return penalty_; }
+  void set_penalty(double penalty) { penalty_ = penalty; }
+
   /// Raises the penalty on zeros if most of the coldest replicas pay it. Returns whether it did.
   bool stiffen();
 

@@ -10,7 +10,7 @@ namespace {
 
 /// For the exact method: the most of all, and about what a core does in a second.
 constexpr double kMostEntries = 0x1p31;
-constexpr double kEntriesASecond = 3e7;
+constexpr double kEntriesASecond = 4e7;
 constexpr double kCheapSeconds = 3;
 
 void check(const InferOptions& options, int variables) {
@@ -39,9 +39,18 @@ std::optional<EliminationOrder> exact_order(const GraphProblem& problem,
       "entries");
 }
 
+/// Chains could search for ever where elimination shows at once that there is nothing to find.
+void refuse_if_plainly_impossible(const GraphProblem& problem, const NeighbourGraph& graph,
+                                  InferOptions options) {
+  auto order = elimination_order(problem, graph, 0.05 * kEntriesASecond);
+  options.task = Task::best;
+  if (order) eliminate(problem, std::move(*order), options, 0);
+}
+
 Inference sample(const GraphProblem& problem, const NeighbourGraph& graph,
                  const InferOptions& options, Run& run) {
   const SweepDesign design(problem, graph, options);
+  if (design.ties.has_zeros) refuse_if_plainly_impossible(problem, graph, options);
   const Chainwork work{design, options, run};
   if (options.task == Task::best) return anneal(work);
   Inference result = (options.task == Task::marginals ? sample_marginals : sample_normaliser)(work);

@@ -2,6 +2,8 @@
 
 // The ways to answer a question about a GraphProblem. Each answers in the problem's own states.
 
+#include <cmath>
+
 #include "heatbath/infer.hpp"
 #include "host/infer/graph_field.hpp"
 
@@ -33,23 +35,30 @@ struct Chainwork {
   /// How many sweeps of so many replicas take that long, but at least `least`.
   [[nodiscard]] int sweeps_in(double core_seconds, double replicas, int least) const;
 
+  /// The sweeps that were asked for, or else the most that a run should go on for.
+  [[nodiscard]] int most_sweeps(double replicas, int least) const;
+
+  /// The error up to which an answer stands. One from as many sweeps as were asked for may have
+  /// any.
+  [[nodiscard]] double most_error(double usual_tolerance) const;
+
   /// Opens the run's back end, for about so many sweeps at so many betas.
   [[nodiscard]] GraphField open(int chains, int betas, int sweeps) const;
 
-  /// A result with the run's report and the rate since `start_seconds`.
-  [[nodiscard]] Inference result(const GraphField& field, double start_seconds, int sweeps) const;
+  /// A result with the run's report, and the rate since `start_seconds`.
+  [[nodiscard]] Inference result(double updates, double start_seconds, const Plan& done) const;
 
   /// The error for chains that never met every constraint.
   [[nodiscard]] Error found_nothing() const;
 };
 
-/// By parallel tempering.
+/// A guess at how far on a run is that has not ended, from its error.
+inline double share_done(double error, double tolerance) {
+  return std::fmin(std::pow(tolerance / error, 2), 0.9);
+}
+
 Inference sample_marginals(const Chainwork& work);
-
-/// By annealed importance sampling.
 Inference sample_normaliser(const Chainwork& work);
-
-/// By simulated annealing.
 Inference anneal(const Chainwork& work);
 
 }  // namespace heatbath

@@ -4,6 +4,21 @@
 
 namespace heatbath {
 
+namespace {
+
+/// How many variables come before the last ones, of which there is at least one.
+std::size_t count_slow(std::span<const int> variables, std::span<const int> cardinalities) {
+  constexpr std::int64_t kMostStates = 512;
+  std::size_t slow = variables.size() - 1;
+  for (std::int64_t states = cardinalities[variables[slow]]; slow > 0; --slow) {
+    states *= cardinalities[variables[slow - 1]];
+    if (states > kMostStates) break;
+  }
+  return slow;
+}
+
+}  // namespace
+
 Odometer::Odometer(std::span<const int> variables, std::span<const int> cardinalities,
                    const std::vector<std::span<const int>>& scopes)
     : places_(scopes.size()) {
@@ -16,6 +31,20 @@ Odometer::Odometer(std::span<const int> variables, std::span<const int> cardinal
     for (std::size_t i = scopes[table].size(); i-- > 0; stride *= cardinalities[scopes[table][i]]) {
       const auto wheel = std::ranges::find(variables, scopes[table][i]) - variables.begin();
       if (wheel < std::ssize(variables)) wheels_[wheel].strides.emplace_back(table, stride);
+    }
+  }
+}
+
+Stretches::Stretches(std::span<const int> variables, std::span<const int> cardinalities,
+                     const std::vector<std::span<const int>>& scopes)
+    : slow_variables_(count_slow(variables, cardinalities)),
+      slow_(variables.first(slow_variables_), cardinalities, scopes) {
+  Odometer fast(variables.subspan(slow_variables_), cardinalities, scopes);
+  length_ = fast.states();
+  offsets_.resize(scopes.size() * length_);
+  for (std::size_t i = 0; i < length_; ++i, fast.advance()) {
+    for (std::size_t table = 0; table < scopes.size(); ++table) {
+      offsets_[table * length_ + i] = fast.place(table);
     }
   }
 }

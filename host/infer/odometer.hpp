@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,36 @@ class Odometer {
   std::vector<Wheel> wheels_;
   std::vector<std::ptrdiff_t> places_;
   std::size_t states_ = 1;
+};
+
+/// An Odometer that takes the last variables' states, a few hundred of them, at one step.
+class Stretches {
+ public:
+  Stretches(std::span<const int> variables, std::span<const int> cardinalities,
+            const std::vector<std::span<const int>>& scopes);
+
+  [[nodiscard]] std::size_t length() const { return length_; }
+
+  /// Calls `visit(i, place)` with the place in a table of each state i of this stretch.
+  template <class Visit>
+  void for_each(std::size_t table, const Visit& visit) const {
+    const std::size_t first = slow_.place(table);
+    const std::uint32_t* offsets = &offsets_[table * length_];
+    for (std::size_t i = 0; i < length_; ++i) visit(i, first + offsets[i]);
+  }
+
+  /// Returns whether there was another.
+  bool advance() {
+    slow_.advance();
+    return ++done_ < slow_.states();
+  }
+
+ private:
+  std::size_t slow_variables_;
+  Odometer slow_;
+  std::size_t length_;
+  std::vector<std::uint32_t> offsets_;
+  std::size_t done_ = 0;
 };
 
 /// A state's place in a table.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "host/graph/holders.hpp"
@@ -10,6 +11,28 @@ namespace {
 
 using Edge = QuadraticSites::Edge;
 using Site = QuadraticSites::Site;
+
+/// A stage's variables, with like numbers of edges side by side, so that a CPU foresees where their
+/// loops end and a warp's loops end together. They move only a short way, to keep their locality.
+std::vector<int> by_like_degrees(const Stage& stage, const GraphProblem& problem,
+                                 const Lists<std::size_t>& holders,
+                                 const std::vector<bool>& is_earlier) {
+  constexpr int kWindow = 4096;
+  std::vector<std::array<int, 4>> keys;
+  for (const Block& block : stage) {
+    const int variable = block.front().variable;
+    int earlier = 0;
+    for (const std::size_t table : holders[variable]) {
+      for (const int other : problem.scopes[table]) earlier += is_earlier[other] ? 1 : 0;
+    }
+    keys.push_back({static_cast<int>(keys.size()) / kWindow, earlier,
+                    static_cast<int>(holders[variable].size()), variable});
+  }
+  std::ranges::sort(keys);
+  std::vector<int> variables(keys.size());
+  std::ranges::transform(keys, variables.begin(), [](const auto& key) { return key.back(); });
+  return variables;
+}
 
 /// The sites in the order of a sweep, with their edges but no weights yet.
 struct Layout {
@@ -30,8 +53,7 @@ struct Layout {
     std::uint32_t first = 0;
     for (const Stage& stage : design.passes.front()) {
       std::vector<Batching::Lump> lumps;
-      for (const Block& block : stage) {
-        const int variable = block.front().variable;
+      for (const int variable : by_like_degrees(stage, problem, holders, is_earlier)) {
         const auto word = static_cast<std::uint32_t>(variable * kMaxLanes);
         sites.push_back({word, 0, first, add_edges(variable, true)});
         first = add_edges(variable, false);
@@ -112,7 +134,7 @@ class QuadraticRule final : public GraphRule {
   Launcher launcher_;
   Buffer<Site> sites_;
   Buffer<Edge> edges_;
-  Workspace<float> parts_;
+  Resizable<float> parts_;
 };
 
 }  // namespace

@@ -12,6 +12,9 @@ class SampleStore {
  public:
   SampleStore(const GraphField& field, int samples);
 
+  /// The sweeps that are sure to give enough.
+  [[nodiscard]] int least_sweeps() const { return static_cast<int>(most_snapshots_); }
+
   /// Call it after each observed sweep.
   void offer();
 

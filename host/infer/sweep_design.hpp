@@ -2,20 +2,10 @@
 
 #include <vector>
 
-#include "host/infer/elimination_order.hpp"
-#include "host/infer/ties.hpp"
+#include "host/infer/passes.hpp"
 #include "host/sampler/run.hpp"
 
 namespace heatbath {
-
-/// Variables that are drawn together, in the order in which they are summed out.
-using Block = std::vector<Turn>;
-
-/// Blocks that share no table: a colour class.
-using Stage = std::vector<Block>;
-
-/// Stages that draw every free variable once.
-using Pass = std::vector<Stage>;
 
 /// What a sweep of a problem consists of, whatever the back end.
 struct SweepDesign {

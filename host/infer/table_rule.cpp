@@ -115,8 +115,8 @@ class TableRule final : public GraphRule {
   LookupsOnDevice weighing_;
   std::vector<PassOnDevice> passes_;
   std::int64_t cells_a_group_ = 0;
-  Workspace<float> cells_;
-  Workspace<float> parts_;
+  Resizable<float> cells_;
+  Resizable<float> parts_;
 };
 
 }  // namespace

@@ -54,16 +54,19 @@ struct Share {
 
 }  // namespace
 
-Tallies::Tallies(const GraphField& field, const GraphProblem& problem)
+Tallies::Tallies(const GraphField& field, const GraphProblem& problem, std::optional<int> rung)
     : field_(field),
+      rung_(rung),
       starts_(count_starts(problem)),
       starts_on_device_(field.backend(), starts_),
       counts_(field.backend(), starts_.back() * kMaxLanes),
       marks_{{0, std::vector<std::uint64_t>(starts_.back() * kMaxLanes)}} {}
 
 void Tallies::add() {
+  Replicas replicas = field_.replicas();
+  if (rung_) replicas.groups = (*rung_ + 1) * replicas.groups_a_beta;
   field_.backend().launch(
-      TallyReplicas{field_.replicas(), starts_on_device_.data(), counts_.data()}, {});
+      TallyReplicas{replicas, starts_on_device_.data(), counts_.data(), rung_.has_value()}, {});
   ++sweeps_;
 }
 

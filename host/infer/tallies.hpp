@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "host/infer/graph_field.hpp"
@@ -29,7 +30,8 @@ class Tallies {
   /// Between two marks, so that no count can overflow.
   static constexpr int kMostSweepsUnmarked = 1 << 19;
 
-  Tallies(const GraphField& field, const GraphProblem& problem);
+  /// Given a `rung`, it counts that beta's replicas instead, whether they are forbidden or not.
+  Tallies(const GraphField& field, const GraphProblem& problem, std::optional<int> rung = {});
 
   void add();
 
@@ -51,6 +53,7 @@ class Tallies {
   };
 
   const GraphField& field_;
+  std::optional<int> rung_;
   std::vector<std::int64_t> starts_;
   Buffer<std::int64_t> starts_on_device_;
   Buffer<std::uint32_t> counts_;

@@ -48,7 +48,7 @@ Ties::Ties(const GraphProblem& problem) {
   if (has_zeros) gaps.push_back(penalty = 8 + widest_range);
   const double scale = gaps.empty() ? 1 : std::ranges::max(gaps);
 
-  std::vector<double> pulls(problem.variables());
+  pulls.resize(problem.variables());
   double squares = 0;
   for (std::size_t table = 0; table < problem.logs.size(); ++table) {
     const std::span<const int> scope = problem.scopes[table];

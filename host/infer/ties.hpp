@@ -10,6 +10,9 @@ namespace heatbath {
 /// While sampling, an entry of 0 is only a penalty, and states that pay one are left out of the
 /// results. Those that remain have exactly the model's distribution.
 struct Ties {
+  /// A table of this strength all but freezes a single site.
+  static constexpr double kTight = 6;
+
   explicit Ties(const GraphProblem& problem);
 
   bool has_zeros = false;
@@ -19,6 +22,9 @@ struct Ties {
   /// For each table, the range of its log weights less each variable's own effect. For two spins it
   /// is 2 |J|.
   std::vector<double> strengths;
+
+  /// For each variable, half of its tables' strengths, once for each other variable in them.
+  std::vector<double> pulls;
 
   /// Up to this beta the pull on every variable is below 1, so that single sites mix quickly
   /// (Dobrushin's condition).

@@ -101,17 +101,24 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
 
 void Run::follow_schedule(const Plan& plan,
                           const std::function<void(const Clock&, double)>& sweep) {
-  // The time must be this far ahead, so that a slow first sweep does not change the result.
-  constexpr double kLead = 0.02;
+  // The pace is judged only after this share of the time, so that a slow first sweep does not
+  // change the result. Later steps then grow evenly, since a jump would cost annealing its
+  // precision.
+  constexpr double kTrial = 0.02;
   const double start = seconds();
   const double time = options_.time_limit.value_or(std::numeric_limits<double>::infinity()) - start;
-  const std::uint32_t first = sweeps_made_;
   bool hurried = false;
+  double done = 0;
+  double share = 0;
   loop(plan, [&](const Sweep& next) {
-    const double by_sweeps = (next.clock.sweep - first + 1.0) / plan.all_sweeps();
-    const double by_time = time > 0 ? std::min((seconds() - start) / time, 1.0) : 1;
-    hurried |= by_time > by_sweeps + kLead;
-    sweep(next.clock, hurried ? std::max(by_sweeps, by_time) : by_sweeps);
+    const double used = seconds() - start;
+    const double by_sweeps = plan.all_sweeps() - done;
+    const double by_time = used < kTrial * time ? by_sweeps : done * (time - used) / used;
+    hurried |= by_time < by_sweeps;
+    share = hurried ? share + (1 - share) / std::clamp(by_time, 1.0, by_sweeps)
+                    : (done + 1) / plan.all_sweeps();
+    ++done;
+    sweep(next.clock, share);
   });
   if (hurried && report_.ending == Ending::finished) report_.ending = Ending::time_limit;
 }

@@ -103,6 +103,7 @@ struct TallyReplicas {
   Replicas replicas;
   const std::int64_t* count_starts;
   std::uint32_t* counts;
+  bool counts_forbidden;
 
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
     return ceil_div(replicas.rows(), kTileRows);

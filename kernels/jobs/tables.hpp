@@ -22,8 +22,8 @@ struct alignas(16) Lookup {
   std::uint32_t table;  ///< Where its energies start.
   std::uint32_t first_term;
   std::uint16_t terms;
-  bool is_small;  ///< The table has at most 8 entries.
-  bool adds;      ///< To the cells of the lookup before, instead of filling the next ones.
+  std::uint8_t eights;  ///< How many eights of entries the table has, up to 255.
+  bool adds;            ///< To the cells of the lookup before, instead of filling the next ones.
 
   /// How many entries it takes, at so many of a turn's places from there.
   std::uint32_t entries;

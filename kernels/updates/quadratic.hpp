@@ -9,57 +9,101 @@
 namespace heatbath::HB_LANES {
 
 /// What the bit of a layer reads as, alone in a float: 2^(2^layer - 127).
-HB_INLINE constexpr float value_of_bit(int layer) {
+HB_INLINE constexpr float value_of_bit(std::size_t layer) {
   return __builtin_bit_cast(float, 1U << (Replicas::kFirstBit + layer));
 }
 
 /// An edge costs each layer a mask and a multiply-add. The layer's power of two comes out later.
 template <std::size_t Depth>
-HB_INLINE void add_edges(const QuadraticSites::Edge* edge, const QuadraticSites::Edge* end,
-                         const std::uint32_t* words, std::array<Float, Depth>& fields) {
-  for (; edge != end; ++edge) {
-    const auto [place, weight] = *edge;
-    const Bits word = load(words + place);
-    HB_UNROLL
-    for (std::size_t layer = 0; layer < Depth; ++layer) {
-      const Float neighbour = as_float(word & 1U << (Replicas::kFirstBit + layer));
-      fields[layer] = fma(neighbour, weight, fields[layer]);
-    }
+HB_INLINE void add_edge(QuadraticSites::Edge edge, const std::uint32_t* words,
+                        std::array<Float, Depth>& fields) {
+  const Bits word = load(words + edge.word);
+  HB_UNROLL
+  for (std::size_t layer = 0; layer < Depth; ++layer) {
+    const Float neighbour = as_float(word & 1U << (Replicas::kFirstBit + layer));
+    fields[layer] = fma(neighbour, edge.weight, fields[layer]);
   }
 }
 
-/// A site's earlier neighbours already have their new states, so its terms with them are its share
-/// of the new energy.
+/// A long list goes into two sums, so that one need not wait for the other.
+template <std::size_t Depth>
+HB_INLINE void add_edges(const QuadraticSites::Edge* edge, const QuadraticSites::Edge* end,
+                         const std::uint32_t* words, std::array<Float, Depth>& fields) {
+  constexpr int kLong = 32;
+  if (Depth == 4 && end - edge >= kLong) {
+    std::array<Float, Depth> others{};
+    for (; end - edge >= 2; edge += 2) {
+      add_edge(edge[0], words, fields);
+      add_edge(edge[1], words, others);
+    }
+    HB_UNROLL
+    for (std::size_t layer = 0; layer < Depth; ++layer) fields[layer] += others[layer];
+  }
+  for (; edge != end; ++edge) add_edge(*edge, words, fields);
+}
+
+/// The energy that state 1 would add, times the scale and the layer's power of two.
+template <std::size_t Depth>
+struct SiteFields {
+  /// Earlier neighbours already have their new states, so these are a share of the new energy.
+  std::array<Float, Depth> earlier;
+  std::array<Float, Depth> whole;
+};
+
+template <std::size_t Depth>
+HB_INLINE SiteFields<Depth> fields_at(const QuadraticSites& model, int i,
+                                      const std::uint32_t* words) {
+  const QuadraticSites::Site site = model.sites[i];
+  const QuadraticSites::Edge* later = model.edges + site.first_later_edge;
+  SiteFields<Depth> fields;
+  HB_UNROLL
+  for (std::size_t layer = 0; layer < Depth; ++layer) {
+    fields.earlier[layer] = splat<Float>(site.linear) * value_of_bit(layer);
+  }
+  add_edges(model.edges + site.first_edge, later, words, fields.earlier);
+  fields.whole = fields.earlier;
+  add_edges(later, model.edges + model.sites[i + 1].first_edge, words, fields.whole);
+  return fields;
+}
+
+/// Returns a site's new word, and adds its share to the energies.
+template <std::size_t Depth>
+HB_INLINE Bits draw_layers(const SiteFields<Depth>& fields, float log2_weight,
+                           const std::array<RandomWords, Depth / 4>& blocks,
+                           std::array<Float, Depth>& energies) {
+  Bits word{};
+  HB_UNROLL
+  for (std::size_t layer = 0; layer < Depth; ++layer) {
+    const float unscale = 1 / (QuadraticSites::kScale * value_of_bit(layer));
+    const Mask is_one =
+        bernoulli(fields.whole[layer] * unscale * log2_weight, blocks[layer / 4][layer % 4]);
+    word = is_one ? word | 1U << (Replicas::kFirstBit + layer) : word;
+    energies[layer] = fma(is_one ? fields.earlier[layer] : Float{}, unscale, energies[layer]);
+  }
+  return word;
+}
+
+/// A CPU takes several sites through each step, since a step's operations wait for one another.
 template <int Depth, class Team>
 HB_INLINE void work(const DrawQuadratic<Depth>& job, int tile, const Team& team) {
+  constexpr int kSites = kLanes == 1 ? 1 : 16 / Depth;
   for_each_batch(job, tile, team, [&](int group, int batch, int lane) {
-    const auto [sites, edges] = job.model;
+    const QuadraticSites model = job.model;
     std::uint32_t* words = held(job.replicas.lane(group, lane));
     const float log2_weight = log2_weight_of_unit(job.heat, job.replicas, group);
     const Random random(job.heat.clock, Stream::graph, group, lane);
     std::array<Float, Depth> energies{};
-    for (int i = job.batch_starts[batch], end = job.batch_starts[batch + 1]; i < end; ++i) {
-      const QuadraticSites::Site site = sites[i];
-      const std::array blocks = random.ahead(site.word).template blocks<Depth / 4>();
-      std::array<Float, Depth> earlier;
-      HB_UNROLL
-      for (int layer = 0; layer < Depth; ++layer) {
-        earlier[layer] = splat<Float>(site.linear) * value_of_bit(layer);
+    for (int first = job.batch_starts[batch], end = job.batch_starts[batch + 1]; first < end;
+         first += kSites) {
+      const int sites = end - first < kSites ? end - first : kSites;
+      const auto blocks =
+          random.ahead(first * kMaxLanes).template blocks<Depth / 4, kSites>(kMaxLanes);
+      std::array<SiteFields<Depth>, kSites> fields;
+      for (int i = 0; i < sites; ++i) fields[i] = fields_at<Depth>(model, first + i, words);
+      for (int i = 0; i < sites; ++i) {
+        store(words + model.sites[first + i].word,
+              draw_layers<Depth>(fields[i], log2_weight, blocks[i], energies));
       }
-      add_edges(edges + site.first_edge, edges + site.first_later_edge, words, earlier);
-      std::array fields = earlier;
-      add_edges(edges + site.first_later_edge, edges + sites[i + 1].first_edge, words, fields);
-
-      Bits word{};
-      HB_UNROLL
-      for (int layer = 0; layer < Depth; ++layer) {
-        const float unscale = 1 / (QuadraticSites::kScale * value_of_bit(layer));
-        const Mask is_one =
-            bernoulli(fields[layer] * unscale * log2_weight, blocks[layer / 4][layer % 4]);
-        word = is_one ? word | 1U << (Replicas::kFirstBit + layer) : word;
-        energies[layer] = is_one ? fma(earlier[layer], unscale, energies[layer]) : energies[layer];
-      }
-      store(words + site.word, word);
     }
     HB_UNROLL
     for (int layer = 0; layer < Depth; ++layer) {

@@ -88,7 +88,8 @@ HB_INLINE void work(const TallyReplicas& job, int tile, const Team& team) {
     team.for_each(rows * kMaxLanes, [&](unsigned i) {
       const int row = first_row + static_cast<int>(i / kMaxLanes);
       const std::uint32_t* words = replicas.lane(group, static_cast<int>(i % kMaxLanes));
-      const Bits allowed = replicas.ones() & ~load(words + replicas.forbidden_row() * kMaxLanes);
+      const Bits forbidden = load(words + replicas.forbidden_row() * kMaxLanes);
+      const Bits allowed = replicas.ones() & ~(job.counts_forbidden ? Bits{} : forbidden);
       const Bits word = row == replicas.forbidden_row() ? allowed : load(words + row * kMaxLanes);
       std::uint32_t* counts = job.counts + job.count_starts[row] * kMaxLanes + i % kMaxLanes;
       const auto counted = static_cast<unsigned>(job.count_starts[row + 1] - job.count_starts[row]);

@@ -11,9 +11,15 @@ HB_INLINE Bits sum_of_terms(const Lookup::Term* terms, int count, const std::uin
   return sum;
 }
 
+/// A vector picks from a small table sooner than it gathers.
 HB_INLINE Float entry_of(const Lookup& lookup, const float* energies, Bits place) {
   const float* table = energies + lookup.table;
-  return lookup.is_small ? one_of_eight(table, place) : gather(table, as_int(place));
+  if (lookup.eights > kLanes / 2) return gather(table, as_int(place));
+  Float entry = one_of_eight(table, place);
+  for (int first = 8; first < 8 * lookup.eights; first += 8) {
+    entry = as_int(place) < first ? entry : one_of_eight(table + first, place);
+  }
+  return entry;
 }
 
 template <class Team>

@@ -55,6 +55,38 @@ TEST_F(InferCommand, FindsALargestCutAndAsksForAMissingVartype) {
   EXPECT_EQ(run("infer triangle.txt --task map --json").json()["cut"], 6);
   put("plain.coo", "0 1 0.5\n1 1 -0.25\n");
   expect_failure(2, "infer plain.coo", "vartype=SPIN");
+  EXPECT_EQ(run("infer plain.coo --vartype binary --task map --json").json()["assignment"].dump(),
+            "[0,1]");
+  expect_failure(2, "infer triangle.txt --vartype binary", "--vartype is for a COO file");
+}
+
+TEST_F(InferCommand, SamplesWithErrorsFilesAndAPage) {
+  const std::string six =
+      "infer '" HEATBATH_DATA "/models/six.uai' --method gibbs --seed 1 --json ";
+  const Outcome outcome =
+      run(six + "--evidence '" HEATBATH_DATA
+                "/models/six.uai.evid' --samples x.csv --draws 3 --report x.html");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto json = outcome.json();
+  EXPECT_EQ(json["method"], "gibbs");
+  EXPECT_GT(json["updates_per_ns"], 0);
+  EXPECT_LE(json["error"], 0.002);
+  EXPECT_NEAR(json["marginals"][3][1], 0.919461, 4 * json["errors"][3][1].get<double>());
+  EXPECT_THAT(read_file("x.csv"), testing::MatchesRegex("x0,x1,x2,x3,x4,x5\n(1(,[01]){5}\n){3}"));
+  EXPECT_THAT(read_file("x.html"), HasSubstr("The tempering ladder"));
+  EXPECT_NEAR(run(six + "--task pr").json()["log10_z"], std::log10(17.94304), 0.03);
+  expect_failure(2, six + "--task pr --samples x.npy", "along with the marginals");
+  expect_failure(2, six + "--draws 5", "--draws needs --samples");
+}
+
+TEST_F(InferCommand, WritesTheResultOfStuckChainsWithStatus3) {
+  put("pair.coo", "# vartype=SPIN\n0 1 -20\n0 0 0.5\n");
+  const std::string pair = "infer pair.coo --method gibbs --seed 1 --sweeps 500 --output x.MAR";
+  const Outcome stuck = run(pair + " --no-tempering");
+  EXPECT_EQ(stuck.status, 3);
+  EXPECT_THAT(stuck.err, HasSubstr("the chains disagree"));
+  EXPECT_THAT(read_file("x.MAR"), testing::StartsWith("MAR\n2 2 "));
+  EXPECT_EQ(run(pair).status, 0);
 }
 
 TEST_F(InspectCommand, RefusesWrongFilesAndSets) {

@@ -11,6 +11,8 @@ add_executable(engine-tests
   expression_test.cpp
   fit_test.cpp
   graph_test.cpp
+  graph_sweep_test.cpp
+  infer_test.cpp
   ising_test.cpp
   label_test.cpp
   lanes_test.cpp

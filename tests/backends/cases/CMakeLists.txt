@@ -2,7 +2,7 @@
 
 find_package(Boost REQUIRED CONFIG)
 
-add_library(heatbath_cases STATIC cases.cpp chains.cpp inputs.cpp lattices.cpp outcome.cpp)
+add_library(heatbath_cases STATIC cases.cpp chains.cpp graphs.cpp inputs.cpp lattices.cpp outcome.cpp)
 target_link_libraries(heatbath_cases PUBLIC heatbath::heatbath heatbath_internal PRIVATE Boost::headers)
 
 add_executable(print-digests print_digests.cpp)

@@ -181,7 +181,7 @@ std::vector<Case> all() {
       spin_field({62, 513}, 2),
       spin_field({321, 255}, 3),
   };
-  for (const auto& part : {lattices(), chains()})
+  for (const auto& part : {lattices(), chains(), graphs()})
     cases.insert(cases.end(), part.begin(), part.end());
   return cases;
 }

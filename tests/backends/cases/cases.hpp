@@ -21,6 +21,7 @@ std::vector<Case> all();
 /// Parts of it.
 std::vector<Case> lattices();
 std::vector<Case> chains();
+std::vector<Case> graphs();
 
 /// What the others are held equal to: scalar code on one thread.
 BackendChoice reference_backend();

@@ -82,4 +82,17 @@ std::vector<std::uint32_t> noisy_spins(const SpinGrid& grid) {
   return words;
 }
 
+FactorGraph sparse_spins(int spins, int degree) {
+  std::mt19937 random(3);
+  const auto below = [&](int count) { return static_cast<int>(random() % count); };
+  const auto weight = [&] { return below(1001) / 1000.0 - 0.5; };
+  QuadraticEnergy energy{QuadraticEnergy::Domain::spin, std::vector<double>(spins)};
+  std::ranges::generate(energy.linear, weight);
+  for (int edge = 0; edge < spins * degree / 2; ++edge) {
+    const int u = below(spins);
+    energy.edges.push_back({u, (u + 1 + below(spins - 1)) % spins, weight()});
+  }
+  return FactorGraph(energy);
+}
+
 }  // namespace heatbath::cases

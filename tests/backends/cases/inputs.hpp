@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "heatbath/graph.hpp"
 #include "heatbath/picture.hpp"
 #include "host/model/photo_field.hpp"
 #include "kernels/jobs/spins.hpp"
@@ -26,5 +27,8 @@ PhotoField started_field(Backend& backend, const PhotoGrid& grid,
 
 /// A noisy drawing at one bit a site.
 std::vector<std::uint32_t> noisy_spins(const SpinGrid& grid);
+
+/// Random pairs of spins, with couplings from -1/2 to 1/2. A pair that comes twice is one edge.
+FactorGraph sparse_spins(int spins, int degree);
 
 }  // namespace heatbath::cases

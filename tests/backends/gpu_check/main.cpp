@@ -62,13 +62,14 @@ int main(int argc, char** argv) {
   baselines.action([&] { return check_baselines(*backend_choice(run)({})); });
 
   cli::Command timings =
-      program.subcommand("time", "Times the denoiser and its kernels, the lattices and the chains.",
+      program.subcommand("time", "Times the denoiser and its kernels, lattices, chains and graphs.",
                          "gpu-check time --device cpu --megapixels 1");
   cli::add_device_options(timings, run);
   timings.choice<Subject>("--only", timing.only,
                           {{"pictures", Subject::pictures},
                            {"lattices", Subject::lattices},
-                           {"chains", Subject::chains}},
+                           {"chains", Subject::chains},
+                           {"graphs", Subject::graphs}},
                           "Time one of these (default: all)");
   timings.whole("--repeats", timing.repeats, 1, "Keep the best of so many (default: 3)");
   timings.positive("--megapixels", timing.megapixels,

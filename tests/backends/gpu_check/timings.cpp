@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "bench/chain_timings.hpp"
+#include "bench/graph_timings.hpp"
 #include "bench/lattice/stopwatch.hpp"
 #include "bench/lattice/trials.hpp"
 #include "heatbath/error.hpp"
@@ -106,6 +107,7 @@ void print_timings(const RunOptions& run, const TimingOptions& options) {
   const auto wants = [&](Subject subject) { return options.only.value_or(subject) == subject; };
   if (wants(Subject::pictures)) time_pictures(backend_choice(run), options);
   if (wants(Subject::lattices)) time_lattices(run, options.repeats);
+  if (wants(Subject::graphs)) bench::print_graph_timings(run, options.repeats);
   if (wants(Subject::chains)) bench::print_chain_timings(run, options.repeats);
 }
 

@@ -6,7 +6,7 @@
 
 namespace heatbath {
 
-enum class Subject { pictures, lattices, chains };
+enum class Subject { pictures, lattices, chains, graphs };
 
 struct TimingOptions {
   std::optional<Subject> only;
@@ -15,7 +15,7 @@ struct TimingOptions {
 };
 
 /// Prints the measured rate of each kernel and of denoise(), on square pictures, and then those of
-/// the lattices and the chains.
+/// the lattices, the chains and the graphs.
 void print_timings(const RunOptions& run, const TimingOptions& options);
 
 }  // namespace heatbath

@@ -1,0 +1,98 @@
+// log Z. Annealed importance sampling goes as far as chains mix by themselves. Beyond that they
+// would freeze in the wrong proportions, so a tempering ladder bridges the rest.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "host/infer/importance.hpp"
+#include "host/infer/ladder.hpp"
+#include "host/infer/tempering.hpp"
+
+namespace heatbath {
+namespace {
+
+constexpr double kUsualTolerance = 0.01;
+constexpr int kAnnealedChains = 128;
+constexpr int kLeastSweeps = 1000;
+
+/// In natural logarithms.
+double tolerance_of(const Chainwork& work) {
+  return work.options.tolerance.value_or(kUsualTolerance) * std::numbers::ln10;
+}
+
+int annealed_chains(const Chainwork& work) { return work.plan({kAnnealedChains, 0, 1}).chains; }
+
+void set_answer(const Chainwork& work, double top, const LogRatio& log_z, Inference& result) {
+  if (std::isinf(log_z.mean)) throw work.found_nothing();
+  result.log10_z = (top + log_z.mean) / std::numbers::ln10;
+  const double error = log_z.error / std::numbers::ln10;
+  result.sampling->error = error;
+  if (!result.doubt && error > work.most_error(kUsualTolerance)) {
+    result.doubt = fmt::format("log10 Z is still uncertain by {:.2g}", error);
+  }
+}
+
+Inference by_annealing_alone(const Chainwork& work, GraphField field) {
+  const double start_seconds = work.run.report().seconds;
+  const bool may_end = !work.options.effort.sweeps && !work.uses_all_time();
+  Importance importance(work, field, 1);
+  importance.run(may_end ? tolerance_of(work) : -1, work.most_sweeps(field.chains(), kLeastSweeps),
+                 1);
+  const Importance::Round& round = importance.last();
+  Inference result =
+      work.result(field.updates(), start_seconds,
+                  {field.chains(), work.run.sweeps_made() - round.sweeps, round.sweeps});
+  result.doubt = importance.doubt();
+  result.sampling->ess = round.ess;
+  set_answer(work, field.top(), round.log_z, result);
+  return result;
+}
+
+Inference with_bridges(const Chainwork& work, Tempering& chains, GraphField annealed) {
+  const GraphField& field = chains.field();
+  annealed.set_penalty(field.penalty());
+  Importance importance(work, annealed, field.betas().front());
+  const int most =
+      work.options.effort.sweeps.value_or(work.most_sweeps(4.0 * annealed.chains(), kLeastSweeps));
+  importance.run(tolerance_of(work) / 2, most, 0.4);
+  const LogRatio start = importance.last().log_z;
+
+  constexpr double kCoreSecondsARead = 1e-4;
+  Bridges bridges(field,
+                  work.sweeps_in(kCoreSecondsARead, 1.0 * chains.rungs() * field.chains(), 1));
+  const auto progress = [&] {
+    const double error = bridges.estimate(chains.tallies().forgotten()).error;
+    const double allowed = tolerance_of(work) * std::sqrt(0.75);
+    const bool is_enough = error <= allowed && !chains.doubt_of(chains.tallies().marginals());
+    return is_enough ? 1 : share_done(error, allowed);
+  };
+  chains.observe([&] { bridges.offer(); }, progress);
+
+  const LogRatio rest = bridges.estimate(chains.tallies().forgotten());
+  const SampledMarginals found = chains.tallies().marginals();
+  Inference result = chains.result(found, annealed.updates());
+  result.doubt = importance.doubt() ? importance.doubt() : chains.doubt_of(found);
+  result.sampling->ess = importance.last().ess;
+  set_answer(work, field.top(), {start.mean + rest.mean, std::hypot(start.error, rest.error)},
+             result);
+  return result;
+}
+
+}  // namespace
+
+Inference sample_normaliser(const Chainwork& work) {
+  if (most_rungs(work) == 1) {
+    return by_annealing_alone(work,
+                              work.open(annealed_chains(work), 1,
+                                        work.options.effort.sweeps.value_or(10 * kLeastSweeps)));
+  }
+  Tempering chains(work);
+  chains.warm_up();
+  GraphField annealed(chains.field().backend(), work.design, annealed_chains(work));
+  return chains.rungs() == 1 ? by_annealing_alone(work, std::move(annealed))
+                             : with_bridges(work, chains, std::move(annealed));
+}
+
+}  // namespace heatbath

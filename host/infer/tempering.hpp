@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+
+#include "host/infer/methods.hpp"
+#include "host/infer/tallies.hpp"
+
+namespace heatbath {
+
+/// Chains with parallel tempering, where that is needed and can work, and their tallies.
+class Tempering {
+ public:
+  /// Opens the run's back end.
+  explicit Tempering(const Chainwork& work);
+
+  /// Rounds of doubling length. The ladder and the penalty change after each but the last.
+  void warm_up();
+
+  /// Observes stretches of sweeps: as many as were asked for, or for all of the time, or until
+  /// `progress` gives 1 and there are at least `least`. Where it is not told how many, the first
+  /// quarter of all its sweeps counts as warm-up.
+  void observe(const std::function<void()>& after_sweep, const std::function<double()>& progress,
+               int least = 0);
+
+  [[nodiscard]] const GraphField& field() const { return field_; }
+  [[nodiscard]] const Tallies& tallies() const { return tallies_; }
+  [[nodiscard]] int rungs() const { return static_cast<int>(field_.betas().size()); }
+
+  /// Why the ladder has not done its work, if so.
+  [[nodiscard]] std::optional<std::string> doubt_of(const SampledMarginals& found) const;
+
+  /// With all but the answer. `other_updates` were made outside this field.
+  [[nodiscard]] Inference result(const SampledMarginals& found, double other_updates = 0) const;
+
+ private:
+  [[nodiscard]] int default_warmup() const;
+  void advance(int sweeps, const std::function<void()>& after_sweep);
+
+  const Chainwork& work_;
+  Run& run_;
+  int most_rungs_;
+  Plan plan_;
+  GraphField field_;
+  Tallies tallies_;
+  double start_seconds_;
+  int warmup_ = 0;
+  int observed_ = 0;
+};
+
+}  // namespace heatbath
