@@ -114,6 +114,12 @@ def describe_pixel_loop(code: Code) -> list[str]:
     return [f"{len(inner) + normal:.0f} for a pixel update: {inner.mix()}; {normal:.0f} for noise"]
 
 
+def describe_quadratic_loops(code: Code) -> list[str]:
+    site = code.loops_with("STG")[-1]
+    edges = [f"  {len(loop)} for four edges: {loop.mix()}" for loop in site.loops()]
+    return [f"{site.shortest_path()} for a site of 8 chains, without its edges", *edges]
+
+
 MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
     "Classic": describe_cauchy_loop,
     "DrawLabels": lambda code: describe_storing_loop(code, "a clique's label"),
@@ -121,6 +127,7 @@ MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
     "DrawSpins": lambda code: describe_storing_loop(code, "32 spins"),
     "DrawIsing<4>": describe_ising_loops,
     "DrawIsing<6>": describe_ising_loops,
+    "DrawQuadratic<8>": describe_quadratic_loops,
     "DrawPotts": lambda code: describe_storing_loop(code, "4 sites of a usual strip"),
     "DrawByCost": lambda code: describe_storing_loop(code, "4 sites, in all of its forms"),
 }

@@ -20,8 +20,14 @@ HB_INLINE void add_edge(QuadraticSites::Edge edge, const std::uint32_t* words,
   const Bits word = load(words + edge.word);
   HB_UNROLL
   for (std::size_t layer = 0; layer < Depth; ++layer) {
-    const Float neighbour = as_float(word & 1U << (Replicas::kFirstBit + layer));
-    fields[layer] = fma(neighbour, edge.weight, fields[layer]);
+    if constexpr (kLanes == 1) {
+      // The same sum, but a GPU makes a byte's predicates in one instruction.
+      const Float sum = fma(value_of_bit(layer), edge.weight, fields[layer]);
+      fields[layer] = (word >> Replicas::kFirstBit & 1U << layer) != 0 ? sum : fields[layer];
+    } else {
+      const Float neighbour = as_float(word & 1U << (Replicas::kFirstBit + layer));
+      fields[layer] = fma(neighbour, edge.weight, fields[layer]);
+    }
   }
 }
 
