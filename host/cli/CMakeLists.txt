@@ -12,7 +12,7 @@ target_link_libraries(heatbath_console
 
 add_executable(heatbath_cli
   main.cpp denoise.cpp denoise_file.cpp denoise_findings.cpp denoise_folder.cpp denoise_page.cpp
-  noise_plots.cpp
+  mask.cpp noise_plots.cpp
   fit.cpp fit_page.cpp
   infer.cpp infer_report.cpp
   inspect.cpp ising.cpp lattice_options.cpp lattice_report.cpp mh.cpp

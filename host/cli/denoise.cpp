@@ -6,7 +6,12 @@
 namespace heatbath::cli {
 namespace {
 
+constexpr int kUsualDraws = 8;
+
 Status run(DenoiseJob& job) {
+  if (job.draws && !job.samples) throw InputError("--draws needs --samples");
+  if (job.samples) job.options.samples = job.draws.value_or(kUsualDraws);
+  job.options.uncertainty = job.uncertainty || job.page;
   if (job.prior) job.options.prior = decode_file(*job.prior, Prior::parse);
   if (std::error_code ignored; std::filesystem::is_directory(job.input, ignored)) {
     return denoise_folder(job);
@@ -29,12 +34,19 @@ void add_denoise(Command& program) {
                "A PNG, JPEG, TIFF, WebP, BMP, PNM or .npy file, or a folder of them");
   command.path("OUT", job->output,
                "The result, in the format that its extension names, or a folder");
+  command.choice<Quality>(
+      "--quality", options.quality,
+      {{"fast", Quality::fast}, {"good", Quality::good}, {"best", Quality::best}},
+      "How long to sample a photo (default: good)");
   command.positive("--sigma", options.sigma,
-                   "The noise level in the file's units (default: inferred)");
+                   "White noise of this level, in the file's units (default: any, inferred)");
   command.choice("--model", options.model, kDenoiseModels,
-                 "Gaussian noise on a photo, or flipped pixels in two colours or in a label map");
+                 "Noise on a photo, or flipped pixels in two colours or in a label map");
   command.path("--uncertainty", job->uncertainty,
                "Each pixel's uncertainty: floats (.npy, .tif) or a picture (.png)");
+  command.path("--mask", job->mask, "A picture that is not 0 where pixels are missing, to fill in");
+  command.path("--samples", job->samples, "Draws from a photo's posterior, as floats (.npy)");
+  command.whole("--draws", job->draws, 1, "How many samples (default: 8)");
   command.path("--reference", job->reference, "The clean picture, to report PSNR against");
   command.path("--report", job->page, "An .html page: before, after, uncertainty and the noise");
   command.path("--prior", job->prior, "A prior from 'heatbath train' (default: built in)");

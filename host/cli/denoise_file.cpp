@@ -4,9 +4,11 @@
 
 #include "cli/denoise_findings.hpp"
 #include "cli/denoise_job.hpp"
+#include "cli/mask.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/reference.hpp"
+#include "heatbath/npy.hpp"
 
 namespace heatbath::cli {
 namespace {
@@ -25,6 +27,7 @@ class FileRun {
  public:
   explicit FileRun(const DenoiseJob& job) : job_(job), pages_(read_pages(job.input)) {
     if (job.reference) clean_ = read_reference(*job.reference, pages_);
+    if (job.mask) masks_ = read_masks(*job.mask, pages_);
     defer_interrupts();
     check_outputs();
   }
@@ -32,6 +35,7 @@ class FileRun {
   DenoisedFile denoise_pages(DenoisePage& shown) {
     DenoiseOptions options = share_of(job_.options, pages_.size());
     for (std::size_t page = 0; page < pages_.size(); ++page) {
+      if (job_.mask) options.mask = std::move(masks_[page]);
       denoise_page(page, options, shown);
       // Pages with one seed would share their Monte Carlo errors.
       options.run.seed = run_->seed + page + 1;
@@ -42,13 +46,16 @@ class FileRun {
 
  private:
   void check_outputs() const {
-    std::vector<NamedPath> paths{{"--reference", job_.reference}, {"--prior", job_.prior}};
+    std::vector<NamedPath> paths{
+        {"--reference", job_.reference}, {"--prior", job_.prior}, {"--mask", job_.mask}};
     check_output({"the output", job_.output}, {}, paths);
     check_pages_fit(job_.output, pages_);
 
     paths.push_back({"the input", job_.input});
     check_output({"--uncertainty", job_.uncertainty}, {".npy", ".tif", ".tiff", ".png"}, paths);
     if (job_.uncertainty) check_pages_fit(*job_.uncertainty, pages_);
+    check_output({"--samples", job_.samples}, {".npy"}, paths);
+    if (job_.samples && pages_.size() > 1) throw InputError("--samples needs an input of one page");
     check_output({"--report", job_.page}, {".html", ".htm"}, paths);
   }
 
@@ -69,6 +76,8 @@ class FileRun {
       outcome.input_score =
           score_of(image.picture, clean_[page].picture, result.model != DenoiseModel::photo);
     }
+    blank_out(image.picture, options.mask);
+    samples_ = std::move(result.samples);
     if (job_.page) shown.add(name, image, result);
     image.picture = std::move(result.mean);
     if (job_.uncertainty) uncertainty_.push_back({std::move(result.uncertainty)});
@@ -104,6 +113,20 @@ class FileRun {
     results.add_file("uncertainty", path, encode_pages(path, uncertainty_).bytes);
   }
 
+  void add_samples(Results& results, const fs::path& path) {
+    const Picture& like = pages_[0].picture;
+    std::vector<std::int64_t> shape{std::ssize(samples_), like.height, like.width};
+    if (like.channels > 1) shape.push_back(like.channels);
+    std::vector<float> values;
+    values.reserve(samples_.size() * like.values.size());
+    for (Picture& sample : samples_) {
+      values.insert(values.end(), sample.values.begin(), sample.values.end());
+      sample = {};
+    }
+    results["draws"] = samples_.size();
+    results.add_file("samples", path, encode_npy(values, shape));
+  }
+
   Results results() {
     EncodedImage output = encode_pages(job_.output, pages_);
     if (job_.reference) score_output(output.bytes);
@@ -115,6 +138,7 @@ class FileRun {
     results.add_file("output", job_.output, std::move(output.bytes));
     results.add_notes(output.notes);
     if (job_.uncertainty) add_uncertainty(results, *job_.uncertainty);
+    if (job_.samples) add_samples(results, *job_.samples);
     if (!converged_) {
       results.add_doubt(
           fmt::format("the result was written, but the run was too short to trust it; {}",
@@ -127,7 +151,9 @@ class FileRun {
   const DenoiseJob& job_;
   std::vector<Image> pages_;
   std::vector<Image> clean_;
+  std::vector<Mask> masks_;
   std::vector<Image> uncertainty_;
+  std::vector<Picture> samples_;
   std::vector<PageOutcome> outcomes_;
   std::optional<RunReport> run_;
   bool converged_ = true;

@@ -23,6 +23,7 @@ std::string brief_of(const Denoised& result);
 
 std::string model_of(const Denoised& result);
 std::string noise_of(const Denoised& result);
+std::string noise_of(const ChannelNoise& noise);
 std::string sampling_of(const Denoised& result);
 
 }  // namespace heatbath::cli

@@ -48,7 +48,8 @@ bool same_folder(const fs::path& first, const fs::path& second) {
 }
 
 void make_folders(const DenoiseJob& job) {
-  const std::vector<NamedPath> folders{{"OUT", job.output}, {"--uncertainty", job.uncertainty}};
+  const std::vector<NamedPath> folders{
+      {"OUT", job.output}, {"--uncertainty", job.uncertainty}, {"--samples", job.samples}};
   if (job.reference && !fs::is_directory(*job.reference)) {
     throw InputError("IN is a folder, so --reference must be one too");
   }
@@ -123,6 +124,8 @@ class FolderRun {
     job.output /= name;
     if (job.reference) *job.reference /= name;
     if (job.uncertainty) *job.uncertainty /= name.string() + ".tif";
+    if (job.samples) *job.samples /= name.string() + ".npy";
+    if (job.mask && fs::is_directory(*job.mask)) *job.mask /= name;
     return job;
   }
 

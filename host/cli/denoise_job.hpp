@@ -16,9 +16,12 @@ struct DenoiseJob {
   std::filesystem::path input;
   std::filesystem::path output;
   std::optional<std::filesystem::path> uncertainty;
+  std::optional<std::filesystem::path> samples;
+  std::optional<std::filesystem::path> mask;
   std::optional<std::filesystem::path> reference;
   std::optional<std::filesystem::path> prior;
   std::optional<std::filesystem::path> page;
+  std::optional<int> draws;
   DenoiseOptions options;
   bool json = false;
 };

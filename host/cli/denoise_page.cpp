@@ -36,6 +36,9 @@ DenoisePage::DenoisePage(const std::filesystem::path& input)
 void DenoisePage::add(const std::string& name, const Image& input, const Denoised& result) {
   const bool is_shown = rows_.size() <= kMostShown;
   rows_.push_back({name, model_of(result), noise_of(result), sampling_of(result)});
+  if (result.noise.size() > 1) {
+    for (const ChannelNoise& noise : result.noise) rows_.back()[2] += "; " + noise_of(noise);
+  }
   if (!is_shown) return;
   add_pictures(name, input, result, shrink, kWholeSide);
   // Shrinking a picture averages its noise away.

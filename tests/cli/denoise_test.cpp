@@ -33,6 +33,30 @@ TEST_F(Denoise, CleansAPhotoAndSaysWhatItDid) {
   EXPECT_GT(psnr(picture_in("out.png"), picture_in("clean.png")), 28);
 }
 
+TEST_F(Denoise, FillsInAMaskAndDrawsSamples) {
+  Picture holed = picture_in("in.png");
+  Picture mask{48, 40, 1, Depth::uint8, std::vector<float>(holed.values.size())};
+  for (int x = 0; x < 48; ++x) {
+    holed.values[holed.index(x, 20)] = 128;
+    mask.values[mask.index(x, 20)] = 1;
+  }
+  write_image("holed.png", {holed, {}});
+  write_image("mask.png", {mask, {}});
+  const auto json = run("denoise holed.png out.png --mask mask.png --samples x.npy --draws 3 "
+                        "--uncertainty u.npy --report r.html --quality best --seed 1 --json")
+                        .json();
+  EXPECT_EQ(json["noise"][0]["channel"], "grey");
+  EXPECT_GT(psnr(picture_in("out.png"), picture_in("clean.png")), 28);
+  EXPECT_THAT(read_npy("x.npy").shape, testing::ElementsAre(3, 40, 48));
+  EXPECT_LT(run("denoise in.png out.png --quality fast --json").json()["sweeps"], json["sweeps"]);
+
+  write_image("small.png", {photo(8, 8, 1, 0), {}});
+  expect_failure(2, "denoise in.png x.png --mask small.png", "is 8 x 8, but the input is 48 x 40");
+  write_image("strokes.png", {{48, 40, 1, Depth::uint8, std::vector<float>(48 * 40)}, mask.values});
+  expect_failure(2, "denoise in.png x.png --mask strokes.png", "black on transparent");
+  expect_failure(2, "denoise in.png mask.png --mask mask.png", "are the same file");
+}
+
 TEST_F(Denoise, JsonScoresTheFileAsWritten) {
   auto json =
       run("denoise in.png out.jpg --reference clean.png --json --seed 18446744073709551615").json();

@@ -65,7 +65,7 @@ TEST_F(InferCommand, SamplesWithErrorsFilesAndAPage) {
       "infer '" HEATBATH_DATA "/models/six.uai' --method gibbs --seed 1 --json ";
   const Outcome outcome =
       run(six + "--evidence '" HEATBATH_DATA
-                "/models/six.uai.evid' --samples x.csv --draws 3 --report x.html");
+                "/models/six.uai.evid' --blocks off --samples x.csv --draws 3 --report x.html");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const auto json = outcome.json();
   EXPECT_EQ(json["method"], "gibbs");
