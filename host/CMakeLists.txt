@@ -78,6 +78,7 @@ add_library(heatbath STATIC
   infer/problem.cpp
   infer/quadratic_rule.cpp
   infer/sample_store.cpp
+  infer/seeds.cpp
   infer/sweep_design.cpp
   infer/table_rule.cpp
   infer/tallies.cpp

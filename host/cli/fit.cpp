@@ -86,7 +86,7 @@ std::string doubt_about(const Fitted& fitted) {
   if (fitted.mismatch) {
     return fmt::format(
         "fresh chains on the fitted model miss the samples by {:.3g} standard errors; run again "
-        "with more --sweeps, or with --method exact or --method pseudo",
+        "with more --sweeps, or with --method exact",
         *fitted.mismatch);
   }
   if (!fitted.tied.empty()) {

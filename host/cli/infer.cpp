@@ -67,6 +67,10 @@ Status run(Arguments& arguments) {
   if (arguments.output)
     results.add_file("output", *arguments.output, encode_result(options.task, result));
   if (arguments.samples) {
+    if (std::ssize(result.samples) < options.samples) {
+      results.add_notes(
+          {fmt::format("the sweeps were enough for only {} samples", result.samples.size())});
+    }
     results["draws"] = result.samples.size();
     results.line("draws", std::to_string(result.samples.size()));
     results.add_file("samples", *arguments.samples,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "host/fit/sample_list.hpp"
@@ -57,15 +58,21 @@ std::optional<double> value_of(std::string_view cell) {
   return as_number(cell);
 }
 
+bool is_missing(std::string_view cell) {
+  constexpr std::array<std::string_view, 7> kWords{"na", "n/a", "#n/a", "nan", "null", "none", "?"};
+  return std::ranges::find(kWords, cell) != kWords.end();
+}
+
 /// The variable of each column, if the names are one word with each number from 0, or from 1.
 std::optional<std::vector<int>> numbering_of(Cells names) {
   const auto word_of = [](std::string_view name) {
     return name.substr(0, name.find_last_not_of("0123456789") + 1);
   };
   std::vector<double> numbers;
-  for (const std::string_view name : names) {
+  for (std::string_view name : names) {
+    name = trimmed(name, ")]}");
     const auto number = as_number(name.substr(word_of(name).size()));
-    if (!number || word_of(name) != word_of(names[0])) return std::nullopt;
+    if (!number || word_of(name) != word_of(trimmed(names[0], ")]}"))) return std::nullopt;
     numbers.push_back(*number);
   }
   const double least = std::min(std::ranges::min(numbers), 1.0);
@@ -127,11 +134,13 @@ class TableReader {
   [[nodiscard]] bool is_heading() const {
     if (counts_columns()) {
       return (cells_.size() > variables_.size() && !value_of(cells_[0])) ||
-             std::ranges::any_of(variables_,
-                                 [&](int v) { return !list_.allows(v, *value_of(values()[v])); });
+             !std::ranges::equal(variables_, values(), [&](int v, std::string_view cell) {
+               return list_.allows(v, *value_of(cell));
+             });
     }
     const std::size_t numbers = std::ranges::count_if(
         cells_, [](std::string_view cell) { return value_of(cell).has_value(); });
+    if (fits() && std::ranges::any_of(values(), is_missing)) return false;
     return 2 * numbers < cells_.size() + (fits() ? 0 : 1);
   }
 

@@ -5,11 +5,15 @@
 
 #include "host/infer/methods.hpp"
 #include "host/infer/path.hpp"
+#include "host/infer/seeds.hpp"
 
 namespace heatbath {
 namespace {
 
 constexpr double kUsualCoreSeconds = 2;
+
+/// How much colder a quench is than where the weaker ties are settled.
+constexpr double kQuench = 1000;
 
 /// The best state that any chain has been seen in, which need not be one that a chain ends in.
 class Record {
@@ -18,7 +22,10 @@ class Record {
       : field_(field), interval_(work.sweeps_in(kCoreSecondsALook, field.chains(), 4)) {}
 
   void offer() {
-    if (++sweeps_ % interval_ != 0) return;
+    if (++sweeps_ % interval_ == 0) look();
+  }
+
+  void look() {
     field_.weigh(0);
     const std::vector<double> energies = field_.energies();
     const auto least = std::ranges::min_element(energies);
@@ -48,7 +55,7 @@ void cool(const Chainwork& work, GraphField& field, Record& record, int sweeps) 
   constexpr double kQuenchShare = 0.04;
   const Ties& ties = work.design.ties;
   const Path cooling = Path::geometric(ties.freezing_beta, ties.frozen_beta);
-  const Path quench = Path::geometric(cooling.beta_at(1), 1000 * ties.frozen_beta);
+  const Path quench = Path::geometric(cooling.beta_at(1), kQuench * ties.frozen_beta);
   const auto first = static_cast<std::uint32_t>(work.run.sweeps_made());
   work.run.follow_schedule({field.chains(), 0, sweeps + 1}, [&](const Clock& clock, double share) {
     const double beta = share < 1 - kQuenchShare ? cooling.beta_at(share / (1 - kQuenchShare))
@@ -59,22 +66,35 @@ void cool(const Chainwork& work, GraphField& field, Record& record, int sweeps) 
   field.weigh(0);
 }
 
+void quench_seeds(const Chainwork& work, GraphField& field, Record& record) {
+  constexpr int kSweeps = 4;
+  plant_seeds(work.design, field, work.run.seed());
+  work.run.loop({field.chains(), 0, kSweeps}, [&](const Sweep& sweep) {
+    field.sweep(sweep.clock, kQuench * work.design.ties.frozen_beta);
+  });
+  record.look();
+}
+
 }  // namespace
 
 Inference anneal(const Chainwork& work) {
   const GraphProblem& problem = work.design.problem;
   Plan plan = work.plan({2 * work.design.whole_groups(1), 0, 1});
-  const int usual = std::min(work.sweeps_in(kUsualCoreSeconds, plan.chains, 200),
-                             1000 + 100 * std::min(work.design.free_variables, 1000));
+  // Blocks with no cuts find the best state in one cold sweep.
+  const int ample =
+      work.design.is_exact ? 50 : 1000 + 100 * std::min(work.design.free_variables, 1000);
+  const int usual = std::min(work.sweeps_in(kUsualCoreSeconds, plan.chains, 200), ample);
   plan.sweeps =
       work.options.effort.sweeps.value_or(work.uses_all_time() ? Plan::kMaxSweeps : usual);
   GraphField field = work.open(plan.chains, 1, plan.sweeps);
   const double start_seconds = work.run.report().seconds;
   Record record(work, field);
 
+  work.run.aim_at(0);
+  quench_seeds(work, field, record);
+
   // Short trials raise the penalty on zeros until enough chains end without paying it.
   constexpr int kTrialSweeps = 100;
-  work.run.aim_at(0);
   for (bool tries = work.design.ties.has_zeros; tries && work.run.time_used() < 0.1;) {
     cool(work, field, record, kTrialSweeps);
     tries = field.stiffen() && !work.run.is_over();
@@ -86,6 +106,10 @@ Inference anneal(const Chainwork& work) {
   Inference result =
       work.result(field.updates(), start_seconds,
                   {plan.chains, trial_sweeps + 1, work.run.sweeps_made() - trial_sweeps - 1});
+  constexpr int kLeastSweeps = 32;
+  if (result.run.ending != Ending::finished && result.run.sweeps < kLeastSweeps) {
+    result.doubt = "there was too little time to anneal";
+  }
   const Snapshot ends = field.snapshot();
   std::vector<double> logs(plan.chains);
   for (int chain = 0; chain < plan.chains; ++chain) {

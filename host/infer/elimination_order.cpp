@@ -132,6 +132,12 @@ std::optional<EliminationOrder> by_fewest_new_edges(const GraphProblem& problem,
 
 }  // namespace
 
+int affordable_orders(const NeighbourGraph& graph, const InferOptions& options) {
+  constexpr double kSecondsAPart = 4e-6;
+  const double seconds = kSecondsAPart * (graph.variables() + static_cast<double>(graph.edges()));
+  return static_cast<int>(std::min(options.run.time_limit.value_or(HUGE_VAL) / 4 / seconds, 1e3));
+}
+
 std::optional<EliminationOrder> elimination_order(const GraphProblem& problem,
                                                   const NeighbourGraph& graph,
                                                   double most_entries) {

@@ -20,6 +20,9 @@ struct EliminationOrder {
   double message_entries = 0;  ///< The same without the variable.
 };
 
+/// How many orders can be sought in a quarter of the time limit, by a count that needs no clock.
+int affordable_orders(const NeighbourGraph& graph, const InferOptions& options);
+
 /// An order for the free variables: the cheaper of fewest new edges first, and the model's own
 /// order, which suits grids. None if both take more than `most_entries`.
 std::optional<EliminationOrder> elimination_order(const GraphProblem& problem,

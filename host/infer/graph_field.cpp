@@ -19,9 +19,19 @@ void Snapshot::states_of(int variable, std::span<int> states) const {
   }
 }
 
-int Snapshot::at(int chain, int row) const {
+void Snapshot::set_states(int chain, std::span<const int> states) {
+  const std::uint32_t one = shape_.one(chain / kMaxLanes % shape_.depth);
+  for (int v = 0; v < shape_.variables; ++v)
+    words_[place(chain, v)] += (states[v] - at(chain, v)) * one;
+}
+
+std::size_t Snapshot::place(int chain, int row) const {
   const std::size_t group = chain / kMaxLanes / shape_.depth;
-  const std::uint32_t word = words_[(group * shape_.rows() + row) * kMaxLanes + chain % kMaxLanes];
+  return (group * shape_.rows() + row) * kMaxLanes + chain % kMaxLanes;
+}
+
+int Snapshot::at(int chain, int row) const {
+  const std::uint32_t word = words_[place(chain, row)];
   if (shape_.depth == 1) return static_cast<int>(word);
   return (word & shape_.one(chain / kMaxLanes % shape_.depth)) != 0 ? 1 : 0;
 }
@@ -106,6 +116,12 @@ std::vector<double> GraphField::take_sums() {
 std::vector<double> GraphField::swap_rates() const {
   return rates_of_swaps(ladder_->swaps.read(), static_cast<int>(betas_.size()), chains_,
                         ladder_->offers);
+}
+
+void GraphField::restore(const Snapshot& coldest) {
+  std::vector<std::uint32_t> words = ladder_->words.read();
+  std::ranges::copy_backward(coldest.words(), words.end());
+  ladder_->words.write(words);
 }
 
 Snapshot GraphField::snapshot() const {

@@ -22,7 +22,12 @@ class Snapshot {
   /// One variable's state in every chain.
   void states_of(int variable, std::span<int> states) const;
 
+  void set_states(int chain, std::span<const int> states);
+
+  [[nodiscard]] const std::vector<std::uint32_t>& words() const { return words_; }
+
  private:
+  [[nodiscard]] std::size_t place(int chain, int row) const;
   [[nodiscard]] int at(int chain, int row) const;
 
   Replicas shape_;
@@ -70,6 +75,7 @@ class GraphField {
 
   [[nodiscard]] std::vector<double> swap_rates() const;
   [[nodiscard]] Snapshot snapshot() const;
+  void restore(const Snapshot& coldest);
 
  private:
   struct Ladder {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -15,8 +17,12 @@ constexpr double kCheapSeconds = 3;
 
 void check(const InferOptions& options, int variables) {
   constexpr int kMostSamples = 1 << 24;
+  constexpr double kMostSampledStates = 1 << 28;
   in_range("the number of samples", options.samples, 0, kMostSamples);
-  require_memory(40.0 * options.samples * variables);
+  if (1.0 * options.samples * variables > kMostSampledStates) {
+    throw InputError(fmt::format("{} samples of {} variables are over 2^28 states; draw fewer",
+                                 options.samples, variables));
+  }
   if (options.samples > 0 && options.task != Task::marginals) {
     throw InputError("samples are drawn along with the marginals, and for no other task");
   }
@@ -29,6 +35,7 @@ std::optional<EliminationOrder> exact_order(const GraphProblem& problem,
                                             const InferOptions& options) {
   if (options.method == Method::gibbs) return std::nullopt;
   if (options.method == Method::automatic) {
+    if (affordable_orders(graph, options) == 0) return std::nullopt;
     const double seconds = options.run.time_limit ? *options.run.time_limit / 2 : kCheapSeconds;
     return elimination_order(problem, graph, std::min(seconds * kEntriesASecond, kMostEntries));
   }
@@ -37,6 +44,13 @@ std::optional<EliminationOrder> exact_order(const GraphProblem& problem,
   throw InputError(
       "the graph is too tightly knit for exact elimination, which would take over 2^31 table "
       "entries");
+}
+
+Inference by_elimination(const GraphProblem& problem, EliminationOrder order,
+                         const InferOptions& options, const Run& run) {
+  Inference result = eliminate(problem, std::move(order), options, run.seed());
+  result.run = {.seed = run.seed(), .device = "cpu", .hardware = "1 thread"};
+  return result;
 }
 
 /// Chains could search for ever where elimination shows at once that there is nothing to find.
@@ -50,10 +64,18 @@ void refuse_if_plainly_impossible(const GraphProblem& problem, const NeighbourGr
 Inference sample(const GraphProblem& problem, const NeighbourGraph& graph,
                  const InferOptions& options, Run& run) {
   const SweepDesign design(problem, graph, options);
-  if (design.ties.has_zeros) refuse_if_plainly_impossible(problem, graph, options);
+  if (design.ties.has_zeros && affordable_orders(graph, options) > 1) {
+    refuse_if_plainly_impossible(problem, graph, options);
+  }
   const Chainwork work{design, options, run};
   if (options.task == Task::best) return anneal(work);
   Inference result = (options.task == Task::marginals ? sample_marginals : sample_normaliser)(work);
+  if (result.doubt && design.is_exact && options.task == Task::normaliser &&
+      result.run.ending != Ending::cancelled) {
+    // Blocks that need no cuts are an elimination, which has Z where annealing missed it.
+    if (auto order = elimination_order(problem, graph, kMostEntries))
+      return by_elimination(problem, std::move(*order), options, run);
+  }
   constexpr double kWidestRange = 1e5;
   if (!result.doubt && design.ties.widest_range > kWidestRange) {
     result.doubt = "a table's log weights differ by over 1e5, so single precision may lose terms";
@@ -89,8 +111,7 @@ Inference infer(const FactorGraph& model, const InferOptions& options, BackendCh
   const NeighbourGraph graph(problem.scopes, problem.variables());
   Inference result;
   if (auto order = exact_order(problem, graph, options)) {
-    result = eliminate(problem, std::move(*order), options, run.seed());
-    result.run = {.seed = run.seed(), .device = "cpu", .hardware = "1 thread"};
+    result = by_elimination(problem, std::move(*order), options, run);
   } else {
     result = sample(problem, graph, options, run);
   }

@@ -27,7 +27,7 @@ Path measured_path(GraphField& field) {
 /// A ladder is of use only if states can cross it often. Twenty round trips take about 160 sweeps
 /// for each rung, and a sweep's cost grows with the rungs too.
 int most_rungs(const Chainwork& work) {
-  if (!work.options.tempering || work.design.is_exact || work.design.ties.easy_beta >= 1) return 1;
+  if (!work.options.tempering || !work.design.may_hide_modes()) return 1;
   const double core_seconds =
       std::max(Chainwork::kPatientCoreSeconds, 2 * work.options.run.time_limit.value_or(0));
   const int sweeps = work.sweeps_in(core_seconds, work.design.whole_groups(1), 0);

@@ -14,14 +14,12 @@ std::optional<std::string> doubt_of(const Tempering& chains, const SampledMargin
                                     double most_error) {
   constexpr double kMostRhat = 1.05;
   constexpr double kWorstOverMean = 10;
-  if (found.rhat > kMostRhat) {
-    return fmt::format("the chains disagree: R-hat is {:.2f} at the worst variable", found.rhat);
-  }
+  if (auto doubt = chains.doubt_of(found, kMostRhat)) return doubt;
   if (found.mean_unrest > most_error || found.worst_unrest > kWorstOverMean * most_error) {
     return fmt::format("the marginals are still uncertain by {:.2g}, and by {:.2g} at the worst",
                        found.mean_unrest, found.worst_unrest);
   }
-  return chains.doubt_of(found);
+  return std::nullopt;
 }
 
 }  // namespace

@@ -8,7 +8,9 @@
 
 #include "host/infer/importance.hpp"
 #include "host/infer/ladder.hpp"
+#include "host/infer/seeds.hpp"
 #include "host/infer/tempering.hpp"
+#include "host/stats/moments.hpp"
 
 namespace heatbath {
 namespace {
@@ -16,6 +18,9 @@ namespace {
 constexpr double kUsualTolerance = 0.01;
 constexpr int kAnnealedChains = 128;
 constexpr int kLeastSweeps = 1000;
+
+/// Z needs less of each variable than its marginals do.
+constexpr double kMostRhat = 1.2;
 
 /// In natural logarithms.
 double tolerance_of(const Chainwork& work) {
@@ -34,9 +39,22 @@ void set_answer(const Chainwork& work, double top, const LogRatio& log_z, Infere
   }
 }
 
+/// The least energy that planted seeds keep after some sweeps.
+double energy_of_seeds(const Chainwork& work, GraphField& field) {
+  constexpr int kSweeps = 16;
+  if (work.design.ties.easy_beta >= 1) return HUGE_VAL;
+  plant_seeds(work.design, field, work.run.seed());
+  work.run.aim_at(0);
+  work.run.loop({field.chains(), 0, kSweeps},
+                [&](const Sweep& sweep) { field.sweep(sweep.clock); });
+  field.weigh(0);
+  return std::ranges::min(field.energies());
+}
+
 Inference by_annealing_alone(const Chainwork& work, GraphField field) {
   const double start_seconds = work.run.report().seconds;
   const bool may_end = !work.options.effort.sweeps && !work.uses_all_time();
+  const double seeds = energy_of_seeds(work, field);
   Importance importance(work, field, 1);
   importance.run(may_end ? tolerance_of(work) : -1, work.most_sweeps(field.chains(), kLeastSweeps),
                  1);
@@ -45,6 +63,10 @@ Inference by_annealing_alone(const Chainwork& work, GraphField field) {
       work.result(field.updates(), start_seconds,
                   {field.chains(), work.run.sweeps_made() - round.sweeps, round.sweeps});
   result.doubt = importance.doubt();
+  const std::vector<double> ends = field.energies();
+  if (seeds < std::ranges::min(ends) - 3 * std::sqrt(variance_of(ends)) - 10) {
+    result.doubt = "the model has a mode of low energy that annealing does not reach";
+  }
   result.sampling->ess = round.ess;
   set_answer(work, field.top(), round.log_z, result);
   return result;
@@ -65,7 +87,8 @@ Inference with_bridges(const Chainwork& work, Tempering& chains, GraphField anne
   const auto progress = [&] {
     const double error = bridges.estimate(chains.tallies().forgotten()).error;
     const double allowed = tolerance_of(work) * std::sqrt(0.75);
-    const bool is_enough = error <= allowed && !chains.doubt_of(chains.tallies().marginals());
+    const bool is_enough =
+        error <= allowed && !chains.doubt_of(chains.tallies().marginals(), kMostRhat);
     return is_enough ? 1 : share_done(error, allowed);
   };
   chains.observe([&] { bridges.offer(); }, progress);
@@ -73,7 +96,7 @@ Inference with_bridges(const Chainwork& work, Tempering& chains, GraphField anne
   const LogRatio rest = bridges.estimate(chains.tallies().forgotten());
   const SampledMarginals found = chains.tallies().marginals();
   Inference result = chains.result(found, annealed.updates());
-  result.doubt = importance.doubt() ? importance.doubt() : chains.doubt_of(found);
+  result.doubt = importance.doubt() ? importance.doubt() : chains.doubt_of(found, kMostRhat);
   result.sampling->ess = importance.last().ess;
   set_answer(work, field.top(), {start.mean + rest.mean, std::hypot(start.error, rest.error)},
              result);

@@ -97,10 +97,10 @@ void add_single_sites(const Lists<int>& classes, const std::vector<bool>& is_lef
 }
 
 std::vector<Pass> passes_of_blocks(const GraphProblem& problem, const Ties& ties,
-                                   const Lists<int>& classes) {
+                                   const Lists<int>& classes, int most) {
   const std::vector<double> budgets = budgets_of(problem, ties);
-  const auto count =
-      std::clamp<std::size_t>(kTablesInAllPasses / (problem.scopes.size() + 1), 2, 16);
+  const auto count = std::clamp<std::size_t>(kTablesInAllPasses / (problem.scopes.size() + 1), 2,
+                                             std::clamp(most, 2, 16));
   const std::vector<double> fitness = fitness_to_cut(problem, ties);
   std::vector<Pass> passes;
   std::vector<double> cuts(problem.variables());
@@ -123,6 +123,15 @@ std::vector<Pass> passes_of_blocks(const GraphProblem& problem, const Ties& ties
     add_single_sites(classes, is_left, pass);
   }
   return passes;
+}
+
+std::vector<Pass> pass_of_whole(const GraphProblem& problem, const NeighbourGraph& graph) {
+  // Independent draws with no ladder are worth this many entries a variable.
+  constexpr double kEntries = 512;
+  auto order =
+      elimination_order(problem, graph, std::min(kEntries * problem.variables(), kFewEntries));
+  if (!order) return {};
+  return {{connected_blocks(std::move(order->turns), problem.variables())}};
 }
 
 }  // namespace heatbath

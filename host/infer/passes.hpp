@@ -22,6 +22,9 @@ void add_single_sites(const Lists<int>& classes, const std::vector<bool>& is_lef
 /// A pass has two stages of large blocks, the second among what the first cut out, and then single
 /// sites. The cuts are partly by chance, and shun the variables of earlier passes' cuts.
 std::vector<Pass> passes_of_blocks(const GraphProblem& problem, const Ties& ties,
-                                   const Lists<int>& classes);
+                                   const Lists<int>& classes, int most);
+
+/// One pass that cuts nothing out, or none if that would be dear.
+std::vector<Pass> pass_of_whole(const GraphProblem& problem, const NeighbourGraph& graph);
 
 }  // namespace heatbath

@@ -21,8 +21,7 @@ bool wants_blocks(const SweepDesign& design, const NeighbourGraph& graph,
   constexpr int kMostVariables = 1 << 18;
   const Ties& ties = design.ties;
   if (ties.has_zeros) return true;
-  if (!options.tempering || ties.easy_beta >= 1 || design.free_variables > kMostVariables)
-    return false;
+  if (design.free_variables > kMostVariables) return false;
   const double edges_a_variable = static_cast<double>(graph.edges()) / design.free_variables;
   const bool is_sparse = edges_a_variable <= 3;
   const bool is_treelike = edges_a_variable <= 1.25;
@@ -43,13 +42,15 @@ SweepDesign::SweepDesign(const GraphProblem& to_sample, const NeighbourGraph& gr
   }
   const std::vector<bool> is_free = problem.free_variables();
   free_variables = static_cast<int>(std::ranges::count(is_free, true));
-  const bool has_blocks = options.blocks.value_or(wants_blocks(*this, graph, options));
-  is_quadratic = !has_blocks && fits_quadratic(problem, ties);
-  if (has_blocks) {
-    passes = passes_of_blocks(problem, ties, graph.colour_classes());
-  } else {
-    add_single_sites(graph.colour_classes(), is_free, passes.emplace_back());
+  const bool is_tied = ties.has_zeros || (options.tempering && ties.easy_beta < 1);
+  const int plans = affordable_orders(graph, options);
+  if (options.blocks.value_or(is_tied) && plans > 0) passes = pass_of_whole(problem, graph);
+  if (passes.empty() &&
+      options.blocks.value_or(is_tied && plans > 2 && wants_blocks(*this, graph, options))) {
+    passes = passes_of_blocks(problem, ties, graph.colour_classes(), plans);
   }
+  is_quadratic = passes.empty() && fits_quadratic(problem, ties);
+  if (passes.empty()) add_single_sites(graph.colour_classes(), is_free, passes.emplace_back());
   is_exact = passes.front().size() <= 1;
   measure();
 }

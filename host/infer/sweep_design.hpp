@@ -15,6 +15,9 @@ struct SweepDesign {
   SweepDesign(const GraphProblem& to_sample, const NeighbourGraph& graph,
               const InferOptions& options);
 
+  /// Whether chains might fail to reach the states that matter.
+  [[nodiscard]] bool may_hide_modes() const { return !is_exact && ties.easy_beta < 1; }
+
   /// The replicas that share a word, and `chains` rounded up to fill the words of whole groups.
   [[nodiscard]] int depth(int chains) const;
   [[nodiscard]] int whole_groups(int chains) const;

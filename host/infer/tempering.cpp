@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/infer/ladder.hpp"
+#include "host/infer/seeds.hpp"
 
 namespace heatbath {
 namespace {
@@ -47,6 +48,7 @@ void Tempering::warm_up() {
   Ladder ladder(work_, field_, most_rungs_);
   run_.aim_at(0);
   advance(1, {});
+  if (work_.design.may_hide_modes()) plant_seeds(work_.design, field_, run_.seed());
   for (int round = kFirstRound, left = plan_.warmup - 1; left > 0 && !run_.is_over(); round *= 2) {
     const int sweeps = left < 2 * round ? left : round;
     advance(sweeps, {});
@@ -86,8 +88,17 @@ void Tempering::observe(const std::function<void()>& after_sweep,
   }
 }
 
-std::optional<std::string> Tempering::doubt_of(const SampledMarginals& found) const {
+std::optional<std::string> Tempering::doubt_of(const SampledMarginals& found,
+                                               double most_rhat) const {
   constexpr double kLeastRoundTrips = 4;
+  constexpr double kLeastAllowed = 0.05;
+  const double allowed = found.draws / plan_.chains / (observed_ - tallies_.forgotten());
+  if (found.rhat > most_rhat) {
+    return fmt::format("the chains disagree: R-hat is {:.2f} at the worst variable", found.rhat);
+  }
+  if (allowed < kLeastAllowed) {
+    return fmt::format("only {:.2g}% of the chains' states were possible ones", 100 * allowed);
+  }
   if (rungs() == 1 || found.round_trips >= kLeastRoundTrips) return std::nullopt;
   return fmt::format("only {:.2g} states a chain have crossed the tempering ladder",
                      found.round_trips);

@@ -26,8 +26,9 @@ class Tempering {
   [[nodiscard]] const Tallies& tallies() const { return tallies_; }
   [[nodiscard]] int rungs() const { return static_cast<int>(field_.betas().size()); }
 
-  /// Why the ladder has not done its work, if so.
-  [[nodiscard]] std::optional<std::string> doubt_of(const SampledMarginals& found) const;
+  /// Why the chains have not mixed, if so.
+  [[nodiscard]] std::optional<std::string> doubt_of(const SampledMarginals& found,
+                                                    double most_rhat) const;
 
   /// With all but the answer. `other_updates` were made outside this field.
   [[nodiscard]] Inference result(const SampledMarginals& found, double other_updates = 0) const;

@@ -28,6 +28,7 @@ enum class Stream : std::uint8_t {
   graph,
   graph_cuts,
   graph_samples,
+  graph_seeds,
 };
 
 /// Which sweep of which run a job belongs to. With a stream, a chain and a site it fixes the

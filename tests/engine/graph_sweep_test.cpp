@@ -85,12 +85,15 @@ TEST(GraphSweep, QuadraticSitesAtBothDepths) {
 TEST(GraphSweep, SingleSitesOfTables) { EXPECT_GT(joint_p(mixed(0), {}), kSignificance); }
 
 TEST(GraphSweep, BlocksWithVariablesCutOut) {
-  EXPECT_GT(joint_p(all_pairs(8), {.blocks = true}), kSignificance);
+  EXPECT_GT(joint_p(all_pairs(12), {.blocks = true}), kSignificance);
   EXPECT_GT(joint_p(mixed(0), {.blocks = true}), kSignificance);
 }
 
 TEST(GraphSweep, WhatBreaksNoConstraintIsExact) {
   EXPECT_GT(joint_p(mixed(0.12), {.blocks = true}), kSignificance);
+  const FactorGraph cut = tables_on(
+      {5, 6, 4, 5, 6}, {{0, 1, 2}, {3, 0}, {4, 1}, {2, 3}, {4, 2}, {3, 1}, {0, 4}, {3, 4}}, 0.1);
+  EXPECT_GT(joint_p(cut, {.blocks = true}), kSignificance);
 }
 
 TEST(GraphSweep, SwapsKeepTheColdestDistribution) {

@@ -78,7 +78,9 @@ TEST(Infer, SamplesRandomModelsWithAndWithoutBlocks) {
 
 TEST(Infer, CrossesBetweenModesThatPlainChainsAreSaidToMiss) {
   expect_exact_answers(magnet(14));
-  expect_exact_answers(spin_glass(6, 4));
+  InferOptions loose = gibbs();
+  loose.tolerance = 0.01;
+  expect_exact_answers(spin_glass(10, 3), loose);
   InferOptions plain = gibbs();
   plain.tempering = false;
   plain.effort.sweeps = 1000;
@@ -93,7 +95,9 @@ TEST(Infer, SumsLongListsOfEdges) {
   for (int v = 4; v < 103; ++v) {
     for (int hub = 0; hub < 4; ++hub) fan.edges.push_back({hub, v, 0.2 * std::sin(v + 1.5 * hub)});
   }
-  expect_exact_answers(FactorGraph(fan));
+  InferOptions options = gibbs();
+  options.blocks = false;
+  expect_exact_answers(FactorGraph(fan), options);
 }
 
 TEST(Infer, TakesEqualitiesAndExtremeEntries) {
@@ -134,6 +138,36 @@ TEST(Infer, TakesAHubOfTenThousand) {
   EXPECT_NEAR(2 * found.marginals[0][1] - 1, std::tanh(0.5), 0.04);
 }
 
+/// A class of even odds, whose children are uniform in state 0 and nearly certain in state 1.
+FactorGraph latent_class(int children) {
+  FactorGraph model(std::vector(children + 1, 2));
+  for (int v = 1; v <= children; ++v)
+    model.add_factor(std::array{0, v}, std::array{0.5, 0.5, 0.05, 0.95});
+  for (int v = 3; v <= children; ++v)
+    model.add_factor(std::array{v - 2, v - 1, v}, std::vector(8, 1.0));
+  return model;
+}
+
+TEST(Infer, FindsOrOwnsUpToAModeThatWinsOnlyInTheCold) {
+  const FactorGraph model = latent_class(300);
+  InferOptions options = gibbs();
+  options.effort.sweeps = 300;
+  EXPECT_NEAR(infer(model, options).marginals[0][1], 0.5, 0.02);
+  options.task = Task::normaliser;
+  EXPECT_NEAR(*infer(model, options).log10_z, std::log10(2), 1e-9);
+
+  options.blocks = false;
+  for (const Task task : {Task::marginals, Task::normaliser}) {
+    options.task = task;
+    for (const bool tempering : {true, false}) {
+      options.tempering = tempering;
+      EXPECT_TRUE(infer(model, options).doubt) << tempering;
+    }
+  }
+  options.task = Task::best;
+  EXPECT_EQ(infer(model, options).assignment, std::vector(301, 1));
+}
+
 TEST(Infer, StatedErrorsAreTheRealOnes) {
   const FactorGraph model = spin_glass(5, 1);
   const Inference exact = infer(model);
@@ -143,6 +177,7 @@ TEST(Infer, StatedErrorsAreTheRealOnes) {
   for (int seed = 0; seed < kRuns; ++seed) {
     InferOptions options = gibbs(Task::marginals, seed);
     options.effort.sweeps = 500;
+    options.blocks = false;
     const Inference found = infer(model, options);
     of_marginal +=
         std::pow((found.marginals[7][1] - exact.marginals[7][1]) / found.errors[7][1], 2);

@@ -25,6 +25,7 @@ TEST(Samples, ReadsATableHoweverItWasSaved) {
            "\ta\tb\tc\nfirst\t1.0\t2.0\t0.0\nsecond\t0.0\t1.0\t1.0\n",
            "# x2 x0 x1\n0.0e+00 1.0e+00 2.0e+00\n# 1 1\n1  0  1\n",
            "v3,v1,v2\nFALSE,TRUE,2\nv3,v1,v2\nTRUE,FALSE,1\n",
+           "x[2],x[0],x[1]\n0,1,2\n1,0,1\n",
            "0,1,2\n1,2,0\n0,1,1\n",
            "id,0,1,2\n0,1,2,0\n1,0,1,1\n",
        }) {
@@ -56,6 +57,7 @@ TEST(Samples, RefusesWhatIsWrongWithItsPlace) {
            {"1,2,0\n\n1,3,0\n", "line 3: variable 1 has the states 0 to 2, not 3"},
            {"1,0.5,0\n", "not 0.5"},
            {"1,NA,0\n1,1,1\n", "line 1: the state of variable 1 must be a number, not 'na'"},
+           {"NA,NA,1\n1,1,1\n", "line 1: the state of variable 0"},
            {"#N/A,1,0\n1,1,1\n", "line 1: the state of variable 0"},
            {"1,1,0\n1,,0\n", "line 2: the state of variable 1"},
            {"1,1,0\n1,1", "line 2: the row has 2 cells"},
