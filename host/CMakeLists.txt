@@ -21,6 +21,7 @@ add_library(heatbath STATIC
   chains/together.cpp
   denoise/binary.cpp
   denoise/block_spectra.cpp
+  denoise/correlated_noise.cpp
   denoise/denoise.cpp
   denoise/flat_areas.cpp
   denoise/flip_survey.cpp

@@ -123,6 +123,7 @@ def describe_quadratic_loops(code: Code) -> list[str]:
 MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
     "Classic": describe_cauchy_loop,
     "DrawLabels": lambda code: describe_storing_loop(code, "a clique's label"),
+    "DrawColourLabels": lambda code: describe_storing_loop(code, "a clique's labels"),
     "DrawPixels": describe_pixel_loop,
     "DrawSpins": lambda code: describe_storing_loop(code, "32 spins"),
     "DrawIsing<4>": describe_ising_loops,

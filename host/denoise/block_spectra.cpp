@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 namespace heatbath {
 namespace {
@@ -39,6 +40,50 @@ Samples transformed(const Samples& samples, int length) {
   return result;
 }
 
+struct Rectangle {
+  int left;
+  int top;
+  int width;
+  int height;
+};
+
+struct BlockValues {
+  float mean;
+  Samples deviations{};  ///< Out of 255.
+};
+
+/// Gaps take the block's mean, and the rest are raised by what they and clipping take away. Empty
+/// if the block has a held pixel, or too little to go by.
+std::optional<BlockValues> read_block(const PhotoView& view, const PhotoRange& range,
+                                      const Rectangle& block, int channel) {
+  const int count = block.width * block.height;
+  Samples values{};
+  double seen = 0;
+  double clipped = 0;
+  double sum = 0;
+  for (int i = 0; i < count; ++i) {
+    const int x = block.left + i % block.width;
+    const int y = block.top + i / block.width;
+    if (view.is_held(x, y)) return {};
+    values[i] = view.is_suspect(x, y, channel) ? NAN : view.at(x, y, channel);
+    if (std::isnan(values[i])) continue;
+    ++seen;
+    clipped += range.is_clipped(values[i]) ? 1 : 0;
+    sum += values[i];
+  }
+  if (seen < std::max(2.0, 0.08 * count) || clipped > 0.9 * seen) return {};
+
+  const double kept = (seen - 1) / (count - 1) * variance_kept(clipped / seen);
+  const double unit = range.usual.unit() * std::sqrt(kept);
+  BlockValues result{static_cast<float>(sum / seen)};
+  for (int i = 0; i < count; ++i) {
+    if (std::isnan(values[i])) continue;
+    result.deviations[i / block.width * kSide + i % block.width] =
+        static_cast<float>((values[i] - sum / seen) / unit);
+  }
+  return result;
+}
+
 }  // namespace
 
 BlockSpectra::BlockSpectra(const PhotoView& view, const PhotoRange& range)
@@ -52,42 +97,17 @@ BlockSpectra::BlockSpectra(const PhotoView& view, const PhotoRange& range)
   }
 }
 
-/// Gaps take the block's mean, and the coefficients are raised by what they and clipping take away.
 void BlockSpectra::add_block(const PhotoView& view, int left, int top) {
-  const int count = width_ * height_;
-  const double unit = range_.usual.unit();
   Block block;
   for (int channel = 0; channel < view.channels(); ++channel) {
-    std::array<double, std::size_t{kSide} * kSide> values{};
-    double seen = 0;
-    double clipped = 0;
-    double sum = 0;
-    for (int i = 0; i < count; ++i) {
-      const int x = left + i % width_;
-      const int y = top + i / width_;
-      if (view.is_held(x, y)) return;
-      const float value = view.is_suspect(x, y, channel) ? NAN : view.at(x, y, channel);
-      values[i] = value;
-      if (std::isnan(value)) continue;
-      ++seen;
-      clipped += range_.is_clipped(value) ? 1 : 0;
-      sum += value;
-    }
-    if (seen < std::max(2.0, 0.08 * count) || clipped > 0.9 * seen) return;
-
-    const double kept = (seen - 1) / (count - 1) * variance_kept(clipped / seen);
-    Samples samples{};
-    for (int i = 0; i < count; ++i) {
-      if (std::isnan(values[i])) continue;
-      samples[i / width_ * kSide + i % width_] =
-          static_cast<float>((values[i] - sum / seen) / (unit * std::sqrt(kept)));
-    }
-    samples = transformed(transformed(samples, height_), width_);
-    block.mean[channel] = static_cast<float>(sum / seen);
+    const auto read = read_block(view, range_, {left, top, width_, height_}, channel);
+    if (!read) return;
+    const Samples spectrum = transformed(transformed(read->deviations, height_), width_);
+    block.mean[channel] = read->mean;
     for (int k = 0; k < kSide * kSide; ++k) {
-      block.coefficients[k][channel] = samples[k];
+      block.coefficients[k][channel] = spectrum[k];
       for (int half = 0; half < 2; ++half) {
-        if (is_in(kDetail, half, k)) block.detail[half] += double{samples[k]} * samples[k];
+        if (is_in(kDetail, half, k)) block.detail[half] += double{spectrum[k]} * spectrum[k];
       }
     }
   }

@@ -36,11 +36,10 @@ bool is_drawing(const PhotoView& view) {
     for (int left = 0; left < view.width(); left += kBlock) {
       int seen = 0;
       int flat = 0;
-      for (int y = top; y < std::min(top + kBlock, view.height()); ++y) {
-        for (int x = left; x < std::min(left + kBlock, view.width()); ++x) {
-          seen += std::isnan(view.at(x, y, 0)) ? 0 : 1;
-          flat += view.is_held(x, y) ? 1 : 0;
-        }
+      const int width = std::min(kBlock, view.width() - left);
+      for (int i = 0; i < width * std::min(kBlock, view.height() - top); ++i) {
+        seen += static_cast<int>(!std::isnan(view.at(left + i % width, top + i / width, 0)));
+        flat += static_cast<int>(view.is_held(left + i % width, top + i / width));
       }
       if (flat < seen) balance += flat > 0 ? seen : -seen;
       has_flat_area |= flat > 0;

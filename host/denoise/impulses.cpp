@@ -27,6 +27,22 @@ Ring ring_round(const PhotoView& view, int x, int y, int channel) {
   return ring;
 }
 
+/// Whether a value is one of nine alike in a row or a column, as at the border of a scan.
+bool is_in_line(const PhotoView& view, int x, int y, int channel) {
+  constexpr int kLength = 9;
+  const auto run = [&](int right, int down) {
+    int steps = 1;
+    for (; steps < kLength; ++steps) {
+      const int u = x + steps * right;
+      const int v = y + steps * down;
+      if (u < 0 || v < 0 || u >= view.width() || v >= view.height()) break;
+      if (view.at(u, v, channel) != view.at(x, y, channel)) break;
+    }
+    return steps - 1;
+  };
+  return 1 + std::max(run(-1, 0) + run(1, 0), run(0, -1) + run(0, 1)) >= kLength;
+}
+
 /// Among neighbours that are far from an end of the range, other noise leaves more values near
 /// that end than at it.
 bool has_impulses_at(const PhotoView& view, float end, double unit) {
@@ -40,6 +56,14 @@ bool has_impulses_at(const PhotoView& view, float end, double unit) {
   };
   view.for_each_value(count, view.step_for(kSampledPixels));
   return at_end >= 8 + 3 * near_end;
+}
+
+/// A drawing must show both, since the dots of print lie at one end alone.
+bool has_salt_or_pepper(const PhotoView& view, const PhotoRange& range, bool is_drawing) {
+  const auto ends = std::ranges::count_if(std::array{range.lowest, range.highest}, [&](float end) {
+    return std::isfinite(end) && has_impulses_at(view, end, range.usual.unit());
+  });
+  return ends >= (is_drawing ? 2 : 1);
 }
 
 /// Judges how far values stand apart from their neighbours. A lens would have spread a real point
@@ -83,24 +107,23 @@ class LoneValues {
 
 Impulses find_impulses(PhotoView& view, const PhotoRange& range, bool is_drawing) {
   if (std::min(view.width(), view.height()) < 3) return {};
-  const double unit = range.usual.unit();
   const double each = 1.0 / static_cast<double>(view.picture().pixels() * view.channels());
   Impulses found;
 
-  // The dots of print lie at one end alone.
-  const bool has_pepper = std::isfinite(range.lowest) && has_impulses_at(view, range.lowest, unit);
-  const bool has_salt = std::isfinite(range.highest) && has_impulses_at(view, range.highest, unit);
-  if (is_drawing ? has_pepper && has_salt : has_pepper || has_salt) {
+  if (has_salt_or_pepper(view, range, is_drawing)) {
     view.for_each_value([&](int x, int y, int channel, float value) {
-      if (!range.is_clipped(value) || view.is_held(x, y)) return;
-      if (std::ranges::count(ring_round(view, x, y, channel), value) > 5) return;
+      if (!range.is_clipped(value) || view.is_held(x, y) ||
+          std::ranges::count(ring_round(view, x, y, channel), value) > 5 ||
+          is_in_line(view, x, y, channel)) {
+        return;
+      }
       view.suspect(x, y, channel);
       found.at_ends += each;
     });
   }
   if (is_drawing) return found;
 
-  const LoneValues lone(view, unit);
+  const LoneValues lone(view, range.usual.unit());
   const auto mark = [&](int trimmed, double times) {
     view.for_each_value([&](int x, int y, int channel, float value) {
       if (view.is_suspect(x, y, channel) || !lone.is_lone(x, y, channel, trimmed, times)) return;

@@ -19,6 +19,7 @@ struct NoiseSurvey {
 
   /// If so, the channels of a colour picture are the opponents; otherwise red, green and blue.
   bool is_correlated = false;
+  bool is_a_cameras = false;  ///< Correlated, and the picture is as blurred as the noise.
   std::vector<Channel> channels;
 };
 

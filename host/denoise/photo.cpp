@@ -22,8 +22,8 @@ constexpr double kBytesASite = 20 * sizeof(float);
 constexpr int kSweepsASample = 8;
 
 Plan plan_for(const DenoiseOptions& options) {
-  Plan plan{.chains = 1, .warmup = 8, .sweeps = 96};
-  if (options.quality == Quality::fast) plan = {.chains = 1, .warmup = 2, .sweeps = 14};
+  Plan plan{.chains = 2, .warmup = 4, .sweeps = 42};
+  if (options.quality == Quality::fast) plan = {.chains = 1, .warmup = 2, .sweeps = 10};
   if (options.quality == Quality::best) plan = {.chains = 4, .warmup = 24, .sweeps = 200};
   const int samples = in_range("samples", options.samples, 0, Plan::kMaxSweeps / kSweepsASample);
   plan.sweeps = std::max(plan.sweeps, kSweepsASample * samples);

@@ -52,21 +52,27 @@ PhotoResult::Estimate PhotoResult::estimate(const Place& place, const PartPoster
     const std::uint32_t tag = posterior.tags[place.in(posterior.grid, c)];
     const PartPosterior::Noise& noise = posterior.noise[c];
     const int band = static_cast<int>(tag % NoiseModel::kMaxBands);
-    const double sigma = noise.sigmas[band];
-    const double ratio = survey_.with_grain(sigma, noise.correlation);
-    const double marginal = sigma / (1 - noise.correlation * noise.correlation);
+    const double ratio = survey_.with_grain(c, noise.sigmas[band], noise.correlation);
+    const double sigma = noise.sigmas[band] / (1 - noise.correlation * noise.correlation);
     const bool is_suspect = view_.is_suspect(place.x, place.y, c);
+    const bool is_impulse = is_suspect || tag >= NoiseModel::kImpulse;
+    if (!is_impulse) {
+      const double grain = (ratio - 1) * sigma * sigma;
+      data.mean[c] += static_cast<float>((ratio - 1) * (data.mean[c] - datum));
+      data.variance[c] = static_cast<float>(
+          std::max(ratio * (ratio * data.variance[c] - grain), data.variance[c] / 3.0));
+    }
+
     NoiseSums& sums = sums_[c];
     ++sums.counts[band];
-    sums.variances[band] += ratio * marginal * marginal;
-    sums.correlation += noise.correlation;
-    sums.impulses += survey_.model.has_impulses() ? noise.impulse_rate : (is_suspect ? 1 : 0);
-    if (tag >= NoiseModel::kImpulse || is_suspect) continue;
-
-    const double grain = (ratio - 1) * marginal * marginal;
-    data.mean[c] += static_cast<float>((ratio - 1) * (data.mean[c] - datum));
-    data.variance[c] = static_cast<float>(
-        std::max(ratio * (ratio * data.variance[c] - grain), data.variance[c] / 3.0));
+    if (!survey_.model.is_correlated) {
+      sums.variances[band] += ratio * sigma * sigma;
+      sums.impulses += survey_.model.has_impulses() ? noise.impulse_rate : 0;
+    } else if (is_impulse) {
+      ++sums.impulses;
+    } else {
+      sums.add_residual(band, datum - data.mean[c], data.variance[c]);
+    }
   }
   Estimate picture;
   for (int c = 0; c < view_.channels(); ++c) {
@@ -144,7 +150,7 @@ ChannelNoise PhotoResult::noise_of(int channel) const {
                   : (is_opponent ? kOpponents : kColours)[view_.first_channel() + channel],
       .sigma = sigma_of(std::accumulate(sums.variances.begin(), sums.variances.end(), 0.0) / count),
       .by_brightness = {},
-      .correlation = sums.correlation / count,
+      .correlation = sums.squares > 0 ? sums.products / sums.squares : 0,
       .impulse_rate = sums.impulses / count};
   for (int band = 0; survey_.model.bands > 1 && band < survey_.model.bands; ++band) {
     if (sums.counts[band] < 1e-3 * count) continue;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "heatbath/denoise.hpp"
@@ -49,8 +50,17 @@ class PhotoResult {
   struct NoiseSums {
     std::array<double, NoiseModel::kMaxBands> counts{};
     std::array<double, NoiseModel::kMaxBands> variances{};
-    double correlation = 0;
     double impulses = 0;
+    double squares = 0;   ///< Of the residuals,
+    double products = 0;  ///< and of each with the one before.
+    double last = 0;
+
+    /// The model of correlated noise is rough, so what it removed says more than its parameters.
+    void add_residual(int band, double residual, double variance) {
+      variances[band] += residual * residual + variance;
+      squares += residual * residual;
+      products += residual * std::exchange(last, residual);
+    }
   };
 
   [[nodiscard]] Estimate estimate(const PhotoPart::Place& place, const PartPosterior& posterior);

@@ -32,8 +32,10 @@ class Starter {
   [[nodiscard]] PhotoStart start() const {
     PhotoStart start(grid_);
     set_margin(start);
-    part_.for_each_pixel([&](const Place& place) { set_pixel(start, place); });
     if (survey_.model.bands > 1) set_bands(start);
+    const Sheet texture = texture_of(start);
+    part_.for_each_pixel(
+        [&](const Place& place) { set_pixel(start, place, texture.at(place.column, place.row)); });
     for (int plane = 0; plane < grid_.planes(); ++plane) {
       start.noise[plane] = survey_.noise[plane / grid_.chains];
     }
@@ -75,20 +77,54 @@ class Starter {
     }
   }
 
-  /// From the noisy picture itself a chain would take the noise for texture, and warm up slowly.
-  /// But no pixel starts more than 3 sigma from its datum, or sharp print would be taken for noise.
-  void set_pixel(PhotoStart& start, const Place& place) const {
+  /// Luma's detail that the blur takes away, shrunk as by a Wiener filter: none of it where the
+  /// noise alone would have as much energy.
+  [[nodiscard]] Sheet texture_of(const PhotoStart& start) const {
+    constexpr int kBlurs = 6;
+    constexpr float kMarginOfNoise = 1.15F;
+    const auto share = 1 / static_cast<float>(grid_.channels);
+    Sheet detail(part_.columns(), part_.rows());
+    Sheet energy = detail;
+    for (std::size_t i = 0; i < detail.values.size(); ++i) {
+      for (int c = 0; c < grid_.channels; ++c) {
+        detail.values[i] += share * (filled_[c].values[i] - blurred_[c].values[i]);
+      }
+      energy.values[i] = detail.values[i] * detail.values[i];
+    }
+    for (int pass = 0; pass < kBlurs; ++pass) energy = energy.blurred();
+    part_.for_each_pixel([&](const Place& place) {
+      const auto variance = [&](int c) {
+        const PlaneNoise& plane = survey_.noise[c];
+        const double sigma = plane.sigmas[start.tags[place.in(grid_, grid_.plane(0, c))]].value /
+                             (1 - plane.correlation.value * plane.correlation.value);
+        return static_cast<float>(sigma * sigma);
+      };
+      float noise = variance(0);
+      if (grid_.channels > 1 && !survey_.model.is_correlated) {
+        noise = share * share * (noise + variance(1) + variance(2));
+      }
+      const float excess = energy.at(place.column, place.row) / (kMarginOfNoise * noise);
+      detail.at(place.column, place.row) *= excess > 1 ? 1 - 1 / excess : 0;
+    });
+    return detail;
+  }
+
+  /// A chain is slow both to give up noise that it starts with and to find texture that it starts
+  /// without. No pixel starts more than 3 sigma from its datum, or sharp print would pass for
+  /// noise.
+  void set_pixel(PhotoStart& start, const Place& place, float texture) const {
     const bool is_held = view_.is_held(place.x, place.y);
     const auto leash = static_cast<float>(is_held ? 0 : 3 * survey_.typical_sigma);
     Colour colour{};
     Colour data{};
     for (int c = 0; c < grid_.channels; ++c) {
       const float own = filled_[c].at(place.column, place.row);
-      colour[c] = std::clamp(blurred_[c].at(place.column, place.row), own - leash, own + leash);
+      colour[c] =
+          std::clamp(blurred_[c].at(place.column, place.row) + texture, own - leash, own + leash);
       data[c] = datum(place, c);
       if (!view_.is_suspect(place.x, place.y, c)) continue;
       if (survey_.model.has_impulses()) {
-        start.tags[place.in(grid_, grid_.plane(0, c))] = NoiseModel::kImpulse;
+        start.tags[place.in(grid_, grid_.plane(0, c))] += NoiseModel::kImpulse;
       } else {
         data[c] = NAN;
       }
@@ -110,7 +146,7 @@ class Starter {
       for (int c = 0; c < grid_.channels; ++c) guide[c] = guides[c].at(place.column, place.row);
       for (int c = 0; c < grid_.channels; ++c) {
         const float level = mixed(survey_.to_data[survey_.model.is_correlated ? 0 : c], guide);
-        start.tags[place.in(grid_, grid_.plane(0, c))] +=
+        start.tags[place.in(grid_, grid_.plane(0, c))] =
             survey_.range.band_of(survey_.range.usual.black + survey_.unit * level);
       }
     });

@@ -3,6 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "host/denoise/impulses.hpp"
+#include "host/denoise/noise_survey.hpp"
 #include "host/denoise/photo_range.hpp"
 #include "host/denoise/photo_view.hpp"
 #include "host/model/photo_field.hpp"
@@ -25,7 +27,7 @@ class PhotoSurvey {
 
   /// The prior takes some of the noise for the grain that it was learned with. This is the whole
   /// variance of whitened residuals, as a multiple of the rest.
-  [[nodiscard]] double with_grain(double sigma, double correlation) const;
+  [[nodiscard]] double with_grain(int channel, double sigma, double correlation) const;
 
   bool is_drawing;
   PhotoRange range;
@@ -37,8 +39,10 @@ class PhotoSurvey {
   double typical_sigma = 0;  ///< In the picture's channels and the field's units.
 
  private:
-  [[nodiscard]] double grain_variance(double correlation) const;
-  [[nodiscard]] double without_grain(double sigma, double correlation) const;
+  void choose_units(const NoiseSurvey& found);
+  void set_ends(const Impulses& impulses);
+  [[nodiscard]] double grain_variance(int channel, double correlation) const;
+  [[nodiscard]] double without_grain(int channel, double sigma, double correlation) const;
 
   int channels_;
 };

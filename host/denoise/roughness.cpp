@@ -1,6 +1,7 @@
 #include "host/denoise/roughness.hpp"
 
 #include <cmath>
+#include <limits>
 #include <vector>
 
 namespace heatbath {
@@ -21,7 +22,7 @@ double roughness(const PhotoView& view, const PhotoRange& range, int channel, in
     clipped += range.is_clipped(value) ? 1 : 0;
   };
   view.for_each_value(add, view.step_for(1 << 14));
-  if (differences.empty()) return kInfinity;
+  if (differences.empty()) return std::numeric_limits<double>::infinity();
 
   // A second difference multiplies white noise's variance by 6, and the median size of a standard
   // normal is 0.6745.

@@ -13,6 +13,28 @@ std::array<int, 2> traits_of(std::uint32_t label) {
           static_cast<int>(clique::kComponents + clique::scale_of(label))};
 }
 
+struct Corner {
+  int chain;
+  int y;
+  int x;
+};
+
+void add_links(const PhotoGrid& grid, std::span<const std::uint32_t> labels, const Corner& corner,
+               float weight, std::vector<float>& pairs) {
+  const auto [chain, y, x] = corner;
+  for (int axis = 0; axis < link::kAxes; ++axis) {
+    const int column = x + link::right(axis);
+    const std::uint32_t other =
+        column < 0 ? 0 : labels[grid.index(chain, y + link::down(axis), column)];
+    if (other == 0) continue;
+    for (const int own_trait : traits_of(labels[grid.index(chain, y, x)])) {
+      for (const int other_trait : traits_of(other)) {
+        pairs[link::strength(axis, own_trait, other_trait)] += weight;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void CliqueStatistics::add(const PhotoGrid& grid, std::span<const float> pixels,
@@ -52,24 +74,11 @@ void CliqueStatistics::add(const PhotoGrid& grid, std::span<const float> pixels,
       add_window(grid.plane(chain, channel), y, x, label(kind), orbit.scatters[kind]);
     }
   };
-  const auto add_links = [&](int chain, int y, int x) {
-    for (int axis = 0; axis < link::kAxes; ++axis) {
-      const int column = x + link::right(axis);
-      const std::uint32_t other =
-          column < 0 ? 0 : labels[grid.index(chain, y + link::down(axis), column)];
-      if (other == 0) continue;
-      for (const int own_trait : traits_of(labels[grid.index(chain, y, x)])) {
-        for (const int other_trait : traits_of(other)) {
-          pairs[link::strength(axis, own_trait, other_trait)] += weight;
-        }
-      }
-    }
-  };
   for (int chain = 0; chain < grid.chains; ++chain) {
     for (int y = 0; y + clique::kReach < grid.height; ++y) {
       for (int x = 0; x + clique::kReach < grid.width; ++x) {
         add_clique(chain, y, x);
-        add_links(chain, y, x);
+        add_links(grid, labels, {chain, y, x}, weight, pairs);
       }
     }
   }

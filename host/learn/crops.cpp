@@ -26,16 +26,16 @@ struct Spread {
   }
 };
 
-constexpr Spread kGreySigma{25.0F, 1.3F};
-constexpr Spread kColourSigma{16.0F, 1.5F};
+constexpr Spread kGreySigma{26, 1.25F};
+constexpr Spread kColourSigma{17, 1.45F};
 
 /// A crop's contrast is varied, which teaches the faint textures that few photographs show.
 constexpr Spread kContrast{0.5F, 1.6F};
 
 /// So is its saturation. And a little of its luma is added to its chroma, as shading does on a
 /// coloured surface, which makes a colour crop of a grey one.
-constexpr Spread kSaturation{0.7F, 1.5F};
-constexpr float kTint = 0.3F;
+constexpr Spread kSaturation{1, 1.3F};
+constexpr float kTint = 0.2F;
 
 Picture opponents_of(const Picture& picture) {
   const Levels levels = levels_of(picture);
@@ -65,6 +65,21 @@ Picture halved(const Picture& whole) {
   return half;
 }
 
+/// Twice the picture less its mean over 3 x 3, as cameras and scanners sharpen.
+Picture sharpened(const Picture& soft) {
+  Picture sharp = soft;
+  for (int y = 1; y + 1 < soft.height; ++y) {
+    for (int x = 1; x + 1 < soft.width; ++x) {
+      for (int k = 0; k < soft.channels; ++k) {
+        float sum = 0;
+        for (int i = 0; i < 9; ++i) sum += soft.at(x + i % 3 - 1, y + i / 3 - 1, k);
+        sharp.values[soft.index(x, y, k)] += soft.at(x, y, k) - sum / 9;
+      }
+    }
+  }
+  return sharp;
+}
+
 bool is_large_enough(const Picture& picture) {
   return std::min(picture.width, picture.height) >= kMinTrainingSide;
 }
@@ -85,9 +100,9 @@ Crops::Crops(std::span<const Picture> pictures) {
                                    &picture - pictures.data() + 1, picture.width, picture.height,
                                    kMinTrainingSide));
     }
-    sources_.push_back(opponents_of(picture));
-    if (Picture half = halved(sources_.back()); is_large_enough(half)) {
-      sources_.push_back(std::move(half));
+    const Picture& whole = sources_.emplace_back(opponents_of(picture));
+    for (Picture other : {halved(whole), sharpened(whole)}) {
+      if (is_large_enough(other)) sources_.push_back(std::move(other));
     }
   }
 }
@@ -102,7 +117,10 @@ void Crops::draw_crop(const PhotoGrid& grid, const Clock& clock, int chain,
                       PhotoStart& batch) const {
   const auto [where, how, colours] =
       scalar::Random(clock, Stream::training_crops, chain, 0).blocks<3>();
-  const Picture& source = sources_[below(std::ssize(sources_), where[0])];
+  // Colour has a second try for a source that is not grey.
+  const Picture& first = sources_[below(std::ssize(sources_), where[0])];
+  const Picture& source =
+      first.channels < grid.channels ? sources_[below(std::ssize(sources_), where[1])] : first;
   const bool transposed = (where[1] & 1) != 0;
   const int left = below(source.width - (transposed ? kHeight : kWidth) + 1, where[2]);
   const int top = below(source.height - (transposed ? kWidth : kHeight) + 1, where[3]);
@@ -123,7 +141,7 @@ void Crops::draw_crop(const PhotoGrid& grid, const Clock& clock, int chain,
         const auto words = scalar::Random(clock, Stream::training_noise, plane, y * kWidth + x)();
         const auto [grain, noise] = scalar::normal_pair(words[0], words[1]);
         const auto index = grid.index(plane, y, x);
-        batch.pixels[index] = contrast * (of_luma * pixel[0] + chroma) + kPriorGrain * grain;
+        batch.pixels[index] = contrast * (of_luma * pixel[0] + chroma) + kPriorGrains[k] * grain;
         batch.data[index] = batch.pixels[index] + sigma * noise;
       }
     }

@@ -23,7 +23,8 @@ class Crops {
  private:
   void draw_crop(const PhotoGrid& grid, const Clock& clock, int chain, PhotoStart& batch) const;
 
-  std::vector<Picture> sources_;  ///< Luma and any chroma, from 0 to 255, at full and at half size.
+  /// Luma and any chroma, from 0 to 255: each picture as it is, halved, and sharpened.
+  std::vector<Picture> sources_;
 };
 
 }  // namespace heatbath

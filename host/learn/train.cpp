@@ -23,12 +23,13 @@ constexpr PhotoGrid kGreyGrid{Crops::kWidth, Crops::kHeight, /*chains=*/4};
 constexpr PhotoGrid kColourGrid{Crops::kWidth, Crops::kHeight, /*chains=*/2, /*channels=*/3};
 
 /// Grey is learned in this share of the steps, and colour goes on from it.
-constexpr double kGreyShare = 0.6;
+constexpr double kGreyShare = 0.7;
 
-/// The steps visit the batches in turn, and a batch is replaced after so many visits.
+/// The steps visit the batches in turn, and a batch is replaced after so many visits. Chains that
+/// live a shorter time do not show that the model drifts towards too smooth a picture.
 constexpr int kBatches = 32;
-constexpr int kVisits = 10;
-constexpr int kSweepsAVisit = 4;
+constexpr int kVisits = 12;
+constexpr int kSweepsAVisit = 7;
 
 /// A new batch takes as many sweeps again, and as many draws of its clean labels, to settle.
 constexpr int kTicksAStep = 3 * kSweepsAVisit + 1;

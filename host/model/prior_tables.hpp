@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "heatbath/prior.hpp"
@@ -14,7 +15,7 @@ inline constexpr int kPriorOrder = clique::kPixels - 1;
 
 /// The level of the white noise that training adds to each channel of the clean pictures. It bounds
 /// the precision that flat areas teach, so that chains mix.
-inline constexpr float kPriorGrain = 4;
+inline constexpr std::array<float, 3> kPriorGrains = {4, 3, 3};
 
 /// The factor that makes a coefficient of clique::transform() orthonormal, with the sign that it
 /// has in a mirror.

@@ -54,11 +54,8 @@ HB_INLINE void store_where(Mask mask, std::uint32_t* to, Bits x) {
   if (mask) *to = x;
 }
 
-/// from[index] and to[index] = x, lane by lane.
+/// from[index], lane by lane.
 HB_INLINE Float gather(const float* from, Int index) { return from[index]; }
-HB_INLINE void scatter(Mask mask, float* to, Int index, Float x) {
-  if (mask) to[index] = x;
-}
 
 /// Whether any lane is set. It may only be used to skip work that would change nothing.
 HB_INLINE bool any(Mask mask) { return mask; }

@@ -53,11 +53,6 @@ HB_INLINE Float gather(const float* from, Int index) {
   for (int lane = 0; lane < kLanes; ++lane) values[lane] = from[index[lane]];
   return values;
 }
-HB_INLINE void scatter(Mask mask, float* to, Int index, Float x) {
-  for (int lane = 0; lane < kLanes; ++lane) {
-    if (mask[lane] != 0) to[index[lane]] = x[lane];
-  }
-}
 
 HB_INLINE Int lane_index() {
   Int index{};

@@ -110,9 +110,9 @@ class GaussianField : public testing::TestWithParam<int> {
   GaussianField() {
     for (Prior::Component& component : mixture_.components) {
       for (std::size_t kind = 0; kind < component.matrices.size(); ++kind) {
-        for (std::size_t i = 0; i < 225; ++i) {
-          component.matrices[kind][i] =
-              i % 16 == 0 ? 0.02 * static_cast<double>(kind + 1 + i / 16) : 0;
+        std::ranges::fill(component.matrices[kind], 0);
+        for (std::size_t i = 0; i < 15; ++i) {
+          component.matrices[kind][16 * i] = 0.02 * static_cast<double>(kind + 1 + i);
         }
       }
       for (int i = 0; i < std::ssize(component.log_weights); ++i) {

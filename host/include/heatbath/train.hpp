@@ -12,7 +12,7 @@ namespace heatbath {
 inline constexpr int kMinTrainingSide = 67;
 
 struct TrainOptions {
-  int steps = 20000;  ///< Gradient steps, for grey and then for colour.
+  int steps = 10000;  ///< Gradient steps, for grey and then for colour.
   RunOptions run;
 };
 
