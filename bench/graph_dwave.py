@@ -21,16 +21,16 @@ NODES, DEGREE, CHAINS = 5000, 15, 64
 Couplings = dict[tuple[int, int], float]
 
 
-def anneal(couplings: Couplings, **options: Any) -> tuple[float, float]:
+def anneal(couplings: Couplings, **options: object) -> tuple[float, float]:
     """The least energy, and the seconds without the set-up."""
     model = dimod.BQM.from_ising({}, couplings)
     samples = SimulatedAnnealingSampler().sample(model, seed=1, **options)
     return samples.first.energy, 1e-9 * samples.info["timing"]["sampling_ns"]
 
 
-def infer(command: list[str], *options: object) -> Any:
+def infer(command: list[str], *options: object) -> dict[str, Any]:
     words = [*command, "--method", "gibbs", "--threads", "1", "--json", *map(str, options)]
-    return json.loads(subprocess.run(words, capture_output=True, check=False).stdout)
+    return dict(json.loads(subprocess.run(words, capture_output=True, check=False).stdout))
 
 
 def compare_rates(command: list[str]) -> None:
@@ -62,7 +62,7 @@ def compare_cuts(command: list[str], path: Path, seconds: float) -> None:
         sweeps = int(sweeps * min(seconds / spent, 30))
     peer = (sum(couplings.values()) - energy) / 2
     own = infer(command, path, "--task", "map", "--seed", 1, "--time-limit", seconds)["cut"]
-    print(f"{path.stem}: dwave-samplers {peer:.0f} in {spent:.1f} s, heatbath {own:.0f}", flush=True)
+    print(f"{path.stem}: dwave-samplers {peer:.0f} in {spent:.1f} s, heatbath {own:.0f}")
 
 
 def main() -> None:

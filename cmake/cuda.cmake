@@ -14,7 +14,9 @@ endif()
 
 # Machine code for each major architecture that the toolkit knows, and PTX for the newest.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
+  if(DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES $ENV{CUDAARCHS})
+  elseif(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13.0)
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100-real 110-real 120)
   elseif(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90-real 100-real 120)

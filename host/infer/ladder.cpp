@@ -46,7 +46,7 @@ void Ladder::fit(bool is_reliable) {
   const Path path = measured_path(field_);
   const double wanted = 1 + std::ceil(path.length());
   if (wanted > (is_reliable ? 1.5 : 3) * most_rungs_) return field_.set_betas({1});
-  const int count = static_cast<int>(std::min<double>(wanted, std::min(most_rungs_, 2 * rungs())));
+  const int count = std::min({static_cast<int>(wanted), most_rungs_, 2 * rungs()});
   require_memory(work_.design.cost(1.0 * count * field_.chains(), 1).bytes);
   field_.set_betas(path.ladder(count));
 }

@@ -74,11 +74,12 @@ std::vector<double> fitness_to_cut(const GraphProblem& problem, const Ties& ties
 Stage connected_blocks(std::vector<Turn> turns, int variables) {
   Stage stage;
   std::vector<std::size_t> block_of(variables);
-  for (auto turn = turns.rbegin(); turn != turns.rend(); ++turn) {
-    if (turn->neighbours.empty()) stage.emplace_back();
-    const auto block = turn->neighbours.empty() ? stage.size() - 1 : block_of[turn->neighbours[0]];
-    block_of[turn->variable] = block;
-    stage[block].push_back(std::move(*turn));
+  std::ranges::reverse(turns);
+  for (Turn& turn : turns) {
+    if (turn.neighbours.empty()) stage.emplace_back();
+    const auto block = turn.neighbours.empty() ? stage.size() - 1 : block_of[turn.neighbours[0]];
+    block_of[turn.variable] = block;
+    stage[block].push_back(std::move(turn));
   }
   for (Block& block : stage) std::ranges::reverse(block);
   return stage;

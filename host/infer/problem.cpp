@@ -46,6 +46,7 @@ Domains observed_domains(const FactorGraph& model, const std::vector<Observation
 
 /// Calls `visit(place)` for the entries of a table that the domains allow, in order.
 template <class Visit>
+// NOLINTNEXTLINE(misc-no-recursion): a scope has at most 1,024 variables
 void for_each_allowed(const FactorGraph& model, const Domains& domains, std::span<const int> scope,
                       const Visit& visit, std::size_t place = 0) {
   if (scope.empty()) return visit(place);

@@ -72,11 +72,11 @@ void SweepDesign::measure() {
   constexpr double kEntry = 0.25e-9;
   constexpr double kTurn = 1.5e-9;
   double entries = 0;
-  double serial_entries = 0;
   double lookups = 0;
   for (const int v : problem.scopes.values) lookups += problem.cardinalities[v];
   for (const Stage& stage : passes.front()) {
-    double most = 0;
+    constexpr double kBatchEntries = 64;
+    double most = std::min(kBatchEntries, static_cast<double>(stage.size()));
     for (const Block& block : stage) {
       double own = 0;
       for (const Turn& turn : block) {
@@ -88,22 +88,20 @@ void SweepDesign::measure() {
       most = std::max(most, own);
       largest_block = std::max(largest_block, static_cast<int>(block.size()));
     }
-    serial_entries += most;
+    serial_entries_ += most;
   }
   seconds_ = is_quadratic ? kQuadraticSite * free_variables + kQuadraticEdge * lookups / 2
                           : kTurn * free_variables + kEntry * (entries + lookups);
-  serial_share_ = serial_entries / (entries + 1);
   bytes_ = is_quadratic ? 2.0 * problem.variables() : 4 * (problem.variables() + 2 * entries);
 }
 
 Cost SweepDesign::cost(double replicas, double sweeps) const {
   constexpr double kLaunches = 0.5e-6;
-  // An estimate of how much longer one thread of a GPU takes than one lane's share of a core.
-  constexpr double kGpuThreadSlowness = 500;
+  constexpr double kGpuThreadEntry = 0.5e-6;  // An estimate.
   return {.core_seconds = (kLaunches + seconds_ * replicas) * sweeps,
           .sweeps = sweeps,
           .bytes = bytes_ * replicas,
-          .gpu_seconds = kGpuThreadSlowness * serial_share_ * seconds_ * sweeps};
+          .gpu_seconds = kGpuThreadEntry * serial_entries_ * sweeps};
 }
 
 }  // namespace heatbath

@@ -36,9 +36,9 @@ struct SweepDesign {
  private:
   void measure();
 
-  double seconds_ = 0;       ///< For one replica's sweep on a core.
-  double serial_share_ = 0;  ///< Of that, in the largest block of each stage.
-  double bytes_ = 0;         ///< For one replica.
+  double seconds_ = 0;         ///< For one replica's sweep on a core.
+  double serial_entries_ = 0;  ///< That one thread of a GPU must work in a sweep.
+  double bytes_ = 0;           ///< For one replica.
 };
 
 }  // namespace heatbath

@@ -13,9 +13,9 @@ constexpr std::size_t kZerosAfterTables = 8;
 /// A lookup of every table, all in one stage.
 struct Weighing : Lookups {
   explicit Weighing(const GraphProblem& problem) {
-    std::vector<Batching::Lump> lumps;
+    std::vector<Batching::Lump> lumps(problem.scopes.size());
     for (std::size_t table = 0; table < problem.scopes.size(); ++table) {
-      lumps.push_back({1, 1.0 + add(problem, table, {}).terms});
+      lumps[table] = {1, 1.0 + add(problem, table, {}).terms};
     }
     batching.add_stage(lumps);
   }

@@ -77,9 +77,23 @@ HB_INLINE void work(const ObserveReplicas& job, int tile, const Team& team) {
   });
 }
 
+/// Adds 1 to row `state` - 1 of the `rows` of counts, in the lanes whose state is not 0.
+HB_INLINE void count_states(Bits state, unsigned rows, std::uint32_t* counts) {
+  constexpr int kMostRowsCompared = 12;
+  if (rows <= kMostRowsCompared) {
+    for (unsigned row = 0; row < rows; ++row, counts += kMaxLanes) {
+      store(counts, count_if(state == row + 1, load(counts)));
+    }
+    return;
+  }
+  const LaneWords states = words_of(state);
+  for (int j = 0; j < kLanes; ++j) {
+    if (states[j] > 0) ++counts[(states[j] - 1) * kMaxLanes + j];
+  }
+}
+
 template <class Team>
 HB_INLINE void work(const TallyReplicas& job, int tile, const Team& team) {
-  constexpr int kMostStatesCompared = 12;
   const Replicas replicas = job.replicas;
   const int first_row = tile * TallyReplicas::kTileRows;
   const int left = replicas.rows() - first_row;
@@ -94,18 +108,7 @@ HB_INLINE void work(const TallyReplicas& job, int tile, const Team& team) {
       std::uint32_t* counts = job.counts + job.count_starts[row] * kMaxLanes + i % kMaxLanes;
       const auto counted = static_cast<unsigned>(job.count_starts[row + 1] - job.count_starts[row]);
       if (counted == 1) return store(counts, load(counts) + count_ones(word & allowed));
-
-      const Bits state = allowed != 0 ? word : Bits{};
-      if (counted <= kMostStatesCompared) {
-        for (unsigned n = 0; n < counted; ++n, counts += kMaxLanes) {
-          store(counts, count_if(state == n + 1, load(counts)));
-        }
-        return;
-      }
-      const LaneWords states = words_of(state);
-      for (int j = 0; j < kLanes; ++j) {
-        if (states[j] > 0) ++counts[(states[j] - 1) * kMaxLanes + j];
-      }
+      count_states(allowed != 0 ? word : Bits{}, counted, counts);
     });
   }
 }

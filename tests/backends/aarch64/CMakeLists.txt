@@ -9,3 +9,9 @@ set(HEATBATH_CLI OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_subdirectory(../../.. heatbath)
 add_subdirectory(../cases cases)
+
+# The kernels are objects of their own. Optimising the host's code would only lengthen the build.
+get_target_property(sources heatbath SOURCES)
+list(FILTER sources INCLUDE REGEX "\\.cpp$")
+list(TRANSFORM sources PREPEND ${heatbath_SOURCE_DIR}/host/)
+set_property(SOURCE ${sources} TARGET_DIRECTORY heatbath APPEND PROPERTY COMPILE_OPTIONS -O0)
