@@ -59,8 +59,8 @@ PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma)
           ? NoiseSurvey{false, false, std::vector(channels_, NoiseSurvey::Channel{{given}, given})}
           : survey_noise(view, range);
   choose_units(found);
-  // A clean drawing's white is no more than white.
-  if (!model.is_correlated && (!is_drawing || sigma || impulses.share() > 0)) set_ends(impulses);
+  // Without noise, white is no more than white.
+  if (!model.is_correlated && (typical_sigma > 0 || impulses.share() > 0)) set_ends(impulses);
 
   const double least = has_gaps && channels_ > 1 ? kLeastSigmaAmongGaps : kLeastSigma;
   const auto pixels = static_cast<double>(view.picture().pixels());
