@@ -23,9 +23,12 @@ void Bridges::offer() {
   for (std::size_t chain = 0; chain < chains; ++chain) {
     double* sums = &bins_.back().sums[chain % kMaxLanes];
     for (std::size_t gap = 0; gap < origins_.size(); ++gap, sums += 2 * kMaxLanes) {
-      const double half = (betas[gap + 1] - betas[gap]) / 2;
-      sums[0] += std::exp(-half * (energies[gap * chains + chain] - origins_[gap]));
-      sums[kMaxLanes] += std::exp(half * (energies[(gap + 1) * chains + chain] - origins_[gap]));
+      const auto odds_at = [&](std::size_t rung) {
+        return std::exp((betas[gap + 1] - betas[gap]) *
+                        (origins_[gap] - energies[rung * chains + chain]));
+      };
+      sums[0] += 1 / (1 + 1 / odds_at(gap));
+      sums[kMaxLanes] += 1 / (1 + odds_at(gap + 1));
     }
     sums[0] += coldest.is_allowed(static_cast<int>(chain)) ? 1 : 0;
     sums[kMaxLanes] += 1;

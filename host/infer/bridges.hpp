@@ -13,8 +13,9 @@ struct LogRatio {
   double error = HUGE_VAL;
 };
 
-/// Z(1) / Z(the hottest beta) from a ladder's energies. With d half the gap between two betas, the
-/// colder's Z over the hotter's is the hotter's mean of exp(-d E) over the colder's of exp(d E).
+/// Z(1) / Z(the hottest beta) from a ladder's energies, by Bennett's acceptance ratio. With d the
+/// gap between two betas and w = exp(-d (E - origin)), the colder's Z over the hotter's is exp(-d
+/// origin) times the hotter's mean of w / (1 + w) over the colder's of 1 / (1 + w).
 class Bridges {
  public:
   /// Reading the energies waits for the device, so it is done only at this interval.
@@ -39,7 +40,7 @@ class Bridges {
   const GraphField& field_;
   int interval_;
   int sweeps_ = 0;
-  std::vector<double> origins_;  ///< For each gap, an energy that keeps the exponents small.
+  std::vector<double> origins_;  ///< For each gap, an energy between those of its ends.
   std::vector<Bin> bins_;
 };
 
