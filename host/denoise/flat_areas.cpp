@@ -1,6 +1,7 @@
 #include "host/denoise/flat_areas.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace heatbath {
 namespace {
@@ -27,6 +28,33 @@ void hold_flat_windows(PhotoView& view, int left, int row) {
   }
 }
 
+/// Whether the flat areas are one background, and most of what differs from it lies in solid
+/// patches, as with cells on black. The strokes of a drawing are too thin for that.
+bool has_objects_on_background(const PhotoView& view) {
+  std::optional<float> background;
+  bool is_one = true;
+  view.for_each_value([&](int x, int y, int channel, float value) {
+    if (channel > 0 || !view.is_held(x, y)) return;
+    is_one &= background.value_or(value) == value;
+    background = value;
+  });
+  if (!is_one) return false;
+  double balance = 0;
+  for (int top = 0; top + kSide <= view.height(); top += kSide) {
+    for (int left = 0; left + kSide <= view.width(); left += kSide) {
+      double sum = 0;
+      bool is_solid = true;
+      for (int i = 0; i < kSide * kSide; ++i) {
+        const float value = view.at(left + i % kSide, top + i / kSide, 0);
+        sum += std::fmax(std::abs(value - *background), 0);
+        is_solid &= value != *background;
+      }
+      balance += is_solid ? sum : -sum;
+    }
+  }
+  return balance > 0;
+}
+
 /// Of the blocks that are not wholly flat, those with some flat area outweigh those with none.
 bool is_drawing(const PhotoView& view) {
   constexpr int kBlock = 16;
@@ -45,7 +73,7 @@ bool is_drawing(const PhotoView& view) {
       has_flat_area |= flat > 0;
     }
   }
-  return has_flat_area && balance >= 0;
+  return has_flat_area && balance >= 0 && !has_objects_on_background(view);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 #include <vector>
 
 namespace heatbath {
@@ -58,12 +59,32 @@ bool has_impulses_at(const PhotoView& view, float end, double unit) {
   return at_end >= 8 + 3 * near_end;
 }
 
+bool may_be_salt_or_pepper(const PhotoView& view, const PhotoRange& range, int x, int y,
+                           int channel) {
+  const float value = view.at(x, y, channel);
+  return range.is_clipped(value) && !view.is_held(x, y) &&
+         std::ranges::count(ring_round(view, x, y, channel), value) <= 5 &&
+         !is_in_line(view, x, y, channel);
+}
+
+/// Impulses fall independently, so unlike stripes and letters a third or more have at most one
+/// like them among their neighbours.
+bool are_scattered(const PhotoView& view, const PhotoRange& range) {
+  int balance = 0;
+  const auto count = [&](int x, int y, int channel, float value) {
+    if (!may_be_salt_or_pepper(view, range, x, y, channel)) return;
+    balance += std::ranges::count(ring_round(view, x, y, channel), value) > 1 ? -1 : 2;
+  };
+  view.for_each_value(count, view.step_for(kSampledPixels));
+  return balance > 0;
+}
+
 /// A drawing must show both, since the dots of print lie at one end alone.
 bool has_salt_or_pepper(const PhotoView& view, const PhotoRange& range, bool is_drawing) {
   const auto ends = std::ranges::count_if(std::array{range.lowest, range.highest}, [&](float end) {
     return std::isfinite(end) && has_impulses_at(view, end, range.usual.unit());
   });
-  return ends >= (is_drawing ? 2 : 1);
+  return ends >= (is_drawing ? 2 : 1) && are_scattered(view, range);
 }
 
 /// Judges how far values stand apart from their neighbours. A lens would have spread a real point
@@ -95,33 +116,55 @@ class LoneValues {
     const Ring ring = ring_round(view_, x, y, channel);
     const float least = ring[trimmed];
     const float greatest = ring[7 - trimmed];
-    return std::max(least - value, value - greatest) > times * (least_gap_ + ring[5] - ring[2]);
+    return std::max(least - value, value - greatest) > times * (least_gap_ + ring[5] - ring[2]) &&
+           !has_halo(x, y, channel);
   }
 
  private:
+  /// Whether it is a bright point that lifts most of its four neighbours above those beyond them.
+  [[nodiscard]] bool has_halo(int x, int y, int channel) const {
+    if (x < 2 || y < 2 || x + 2 >= view_.width() || y + 2 >= view_.height()) return false;
+    int lifted = 0;
+    for (const auto& [right, down] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+      const float beyond = view_.at(x + 2 * right, y + 2 * down, channel);
+      const float height = view_.at(x, y, channel) - beyond;
+      const float lift = view_.at(x + right, y + down, channel) - beyond;
+      lifted += height > 0 && lift > std::max<double>(height / 32, least_gap_ / 6) ? 1 : 0;
+    }
+    return lifted >= 3;
+  }
+
   const PhotoView& view_;
   double least_gap_;
 };
 
 }  // namespace
 
+bool has_few_levels(const PhotoView& view) {
+  constexpr std::size_t kFew = 32;
+  std::set<float> values;
+  const auto add = [&](int /*x*/, int /*y*/, int /*channel*/, float value) {
+    if (values.size() <= kFew) values.insert(value);
+  };
+  view.for_each_value(add, view.step_for(kSampledPixels));
+  return values.size() <= kFew;
+}
+
 Impulses find_impulses(PhotoView& view, const PhotoRange& range, bool is_drawing) {
   if (std::min(view.width(), view.height()) < 3) return {};
   const double each = 1.0 / static_cast<double>(view.picture().pixels() * view.channels());
   Impulses found;
 
-  if (has_salt_or_pepper(view, range, is_drawing)) {
-    view.for_each_value([&](int x, int y, int channel, float value) {
-      if (!range.is_clipped(value) || view.is_held(x, y) ||
-          std::ranges::count(ring_round(view, x, y, channel), value) > 5 ||
-          is_in_line(view, x, y, channel)) {
-        return;
-      }
+  if ((is_drawing || !has_few_levels(view)) && has_salt_or_pepper(view, range, is_drawing)) {
+    view.for_each_value([&](int x, int y, int channel, float /*value*/) {
+      if (!may_be_salt_or_pepper(view, range, x, y, channel)) return;
       view.suspect(x, y, channel);
       found.at_ends += each;
     });
   }
-  if (is_drawing) return found;
+  // In an icon, single pixels are the design.
+  constexpr int kLeastPixels = 48 * 48;
+  if (is_drawing || view.picture().pixels() < kLeastPixels) return found;
 
   const LoneValues lone(view, range.usual.unit());
   const auto mark = [&](int trimmed, double times) {
@@ -133,6 +176,8 @@ Impulses find_impulses(PhotoView& view, const PhotoRange& range, bool is_drawing
   };
   // The more there are, the more of them lie side by side, and the less doubt a value deserves.
   mark(0, 2.5);
+  constexpr int kLeastToTell = 16;
+  if (found.share() < kLeastToTell * each) return found;
   if (found.share() > 3e-4) mark(1, 1.5);
   if (found.between > 5e-3) mark(2, 0.6);
   return found;

@@ -17,4 +17,8 @@ struct Impulses {
 /// that fits but is slow to let go of one that does not.
 Impulses find_impulses(PhotoView& view, const PhotoRange& range, bool is_drawing);
 
+/// Whether the values take few levels, as counts of a few photons do. An end of their range is then
+/// a count like any other, neither clipped nor an impulse.
+bool has_few_levels(const PhotoView& view);
+
 }  // namespace heatbath

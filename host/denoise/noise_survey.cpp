@@ -63,6 +63,8 @@ bool is_correlated(const Bands& bands, const std::vector<Power>& powers) {
   const Floor chroma(bands, powers[1]);
   if (chroma.is_strong_noise()) return chroma.is_blurred_noise();
   if (luma.is_strong_noise() && luma.middle < 1.35 * luma.high) return chroma.high < luma.high / 3;
+  // No camera blurs luma's noise and leaves chroma so clean.
+  if (luma.middle > 10 * chroma.middle) return false;
   luma.evenness = std::min(luma.evenness, chroma.evenness);
   return luma.is_blurred_noise();
 }

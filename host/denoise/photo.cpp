@@ -34,26 +34,30 @@ Plan plan_for(const DenoiseOptions& options) {
   return plan;
 }
 
-/// A channel of one value is unused, as in fluorescence pictures, and the others are then not the
-/// colours of a scene. Throws InputError if a channel has no value at all.
+/// Channels are not the colours of a scene, but merged as in fluorescence pictures, if one spans
+/// far less than another or is a copy of it. Throws InputError if a channel has no value at all.
 std::vector<PhotoView> views_of(const Picture& picture, const std::vector<std::uint8_t>& mask) {
   const PhotoView whole(picture, 0, picture.channels, mask);
   std::vector<float> least(picture.channels, kInfinity);
   std::vector<float> greatest(picture.channels, -kInfinity);
-  whole.for_each_value([&](int /*x*/, int /*y*/, int channel, float value) {
+  std::vector<bool> equals_next(picture.channels, true);
+  whole.for_each_value([&](int x, int y, int channel, float value) {
+    if (value != whole.at(x, y, (channel + 1) % picture.channels)) equals_next[channel] = false;
     least[channel] = std::min(least[channel], value);
     greatest[channel] = std::max(greatest[channel], value);
   });
   std::vector<PhotoView> apart;
-  bool has_unused = false;
+  std::vector<float> spans;
   for (int channel = 0; channel < picture.channels; ++channel) {
     if (least[channel] > greatest[channel]) {
       throw InputError("every pixel is masked or NaN, so there is nothing to fill them in from");
     }
-    has_unused |= least[channel] == greatest[channel];
+    spans.push_back(greatest[channel] - least[channel]);
     apart.emplace_back(picture, channel, 1, mask);
   }
-  return has_unused ? apart : std::vector{whole};
+  const auto [narrowest, widest] = std::ranges::minmax(spans);
+  const bool is_merged = 4 * narrowest <= widest || std::ranges::count(equals_next, true) > 0;
+  return is_merged ? apart : std::vector{whole};
 }
 
 Picture zeros_like(const Picture& picture, Depth depth) {

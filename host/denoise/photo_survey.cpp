@@ -60,7 +60,8 @@ PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma)
           : survey_noise(view, range);
   choose_units(found);
   // Without noise, white is no more than white.
-  if (!model.is_correlated && (typical_sigma > 0 || impulses.share() > 0)) set_ends(impulses);
+  const bool may_clip = typical_sigma > 0 && !has_few_levels(view);
+  if (!model.is_correlated && (may_clip || impulses.share() > 0)) set_ends(impulses);
 
   const double least = has_gaps && channels_ > 1 ? kLeastSigmaAmongGaps : kLeastSigma;
   const auto pixels = static_cast<double>(view.picture().pixels());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "heatbath/denoise.hpp"
@@ -34,6 +35,9 @@ class Verdict {
     const Pooling& pooling = pool.pooling();
     const VarianceTotals totals = pool.totals();
     can_tell_ &= pooling.chains > 1 || pooling.batch_sizes[1] > 0;
+    draws_ = std::min(
+        draws_,
+        pooling.chains * std::min(pooling.batch_sizes[0] + pooling.batch_sizes[1], kLeastDraws));
     pixels_ += pixels;
     posterior_ += unit * unit * pooling.unit * static_cast<double>(totals.posterior);
     monte_carlo_ += unit * unit * pooling.unit * static_cast<double>(totals.monte_carlo);
@@ -43,11 +47,12 @@ class Verdict {
   void give(Denoised& result) const {
     if (!can_tell_) return;
     result.monte_carlo_error = std::sqrt(monte_carlo_ / pixels_);
-    result.converged = kLeastDraws * monte_carlo_ <= posterior_;
+    result.converged = draws_ == kLeastDraws && kLeastDraws * monte_carlo_ <= posterior_;
   }
 
  private:
   bool can_tell_ = true;
+  int draws_ = kLeastDraws;  ///< The fewest of any part, up to those needed.
   double pixels_ = 0;
   double posterior_ = 0;
   double monte_carlo_ = 0;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <cmath>
 
 #include "codecs.hpp"
 #include "heatbath/error.hpp"
@@ -102,16 +103,21 @@ std::vector<Image> decode_npy_pages(std::string_view bytes) {
   check_size(extents[column_axis], extents[row_axis]);
   const Extents strides = strides_of(extents, array.header.column_major);
   const double scale = scale_of(array.type);
+  double greatest = 0;
   std::vector<Image> pages;
   for (std::int64_t page = 0; page < extents[page_axis]; ++page) {
-    visit_values(
-        pages.emplace_back(blank_page(array, extents)), [&](float& value, int x, int y, int c) {
-          const std::int64_t at = page * strides[page_axis] + y * strides[row_axis] +
-                                  x * strides[column_axis] + c * strides[channel_axis];
-          value = static_cast<float>(
-              scale * array.type.load(&array.data[at * array.type.size], array.big_endian));
-        });
+    visit_values(pages.emplace_back(blank_page(array, extents)),
+                 [&](float& value, int x, int y, int c) {
+                   const std::int64_t at = page * strides[page_axis] + y * strides[row_axis] +
+                                           x * strides[column_axis] + c * strides[channel_axis];
+                   const double exact =
+                       scale * array.type.load(&array.data[at * array.type.size], array.big_endian);
+                   greatest = std::fmax(greatest, std::abs(exact));
+                   value = static_cast<float>(exact);
+                 });
   }
+  if (greatest > 0 && greatest < 1e-30)
+    throw InputError("every value is below 1e-30; scale them up");
   return pages;
 }
 

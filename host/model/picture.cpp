@@ -28,7 +28,8 @@ Levels usual_levels(std::vector<float> values) {
     const Levels levels{quantile(values, outliers), quantile(values, 1 - outliers)};
     if (levels.white - levels.black >= kLeastRange) return levels;
   }
-  return {values[0], values[0] + std::max(1.0, std::abs(double{values[0]}))};
+  const double size = std::abs(values[0]);
+  return {values[0], values[0] + (size > 0 ? std::max(size, kLeastRange) : 1)};
 }
 
 void check_picture(const Picture& picture, Gaps gaps) {

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "tests/engine/photo_scenes.hpp"
 
 namespace heatbath::test {
@@ -14,6 +16,35 @@ TEST(DenoiseNoise, WhiteNoiseIsNotTakenForAnother) {
   EXPECT_TRUE(noise[0].by_brightness.empty());
   EXPECT_EQ(noise[0].correlation, 0);
   EXPECT_EQ(noise[0].impulse_rate, 0);
+}
+
+TEST(DenoiseNoise, IsFoundInAnObjectOnBlack) {
+  const Picture clean =
+      drawn(96, 96, [](int x, int y) { return std::hypot(x - 48, y - 48) < 30 ? 120 : 0; });
+  Dice dice(1);
+  const Picture noisy =
+      spoiled(clean, [&](float value, int) { return value > 0 ? value + 20 * dice.normal() : 0; });
+  EXPECT_GT(psnr(denoise(noisy, quick()).mean, clean), psnr(noisy, clean) + 6);
+}
+
+TEST(DenoiseNoise, LeavesAPointThatALensHasSpread) {
+  const Picture clean = drawn(64, 64, [](int x, int y) {
+    return 20 + 220 * std::exp(-(std::pow(x - 30, 2) + std::pow(y - 30, 2)) / 0.6);
+  });
+  EXPECT_GT(denoise(with_noise(clean, 2), quick()).mean.at(30, 30), 220);
+}
+
+TEST(DenoiseNoise, KeepsTheBrightnessOfAFewPhotons) {
+  Dice dice(1);
+  Picture counts = drawn(64, 64, [&](int /*x*/, int /*y*/) {
+    int photons = 0;
+    for (int chance = 0; chance < 20; ++chance) photons += dice.below(20) == 0 ? 1 : 0;
+    return photons;
+  });
+  counts.depth = Depth::uint16;
+  const Denoised result = denoise(counts, quick());
+  EXPECT_EQ(result.noise[0].impulse_rate, 0);
+  EXPECT_NEAR(std::reduce(result.mean.values.begin(), result.mean.values.end()) / 64 / 64, 1, 0.1);
 }
 
 TEST(DenoiseNoise, DiffersByChannel) {
