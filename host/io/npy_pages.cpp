@@ -116,8 +116,7 @@ std::vector<Image> decode_npy_pages(std::string_view bytes) {
                    value = static_cast<float>(exact);
                  });
   }
-  if (greatest > 0 && greatest < 1e-30)
-    throw InputError("every value is below 1e-30; scale them up");
+  check_magnitude(greatest);
   return pages;
 }
 

@@ -79,6 +79,7 @@ Image to_image(Raster raster) {
   Image image{.metadata = std::move(raster.metadata),
               .storage = std::move(storage),
               .notes = std::move(raster.notes)};
+  if (samples.depth() == CV_64F) check_magnitude(cv::norm(samples, cv::NORM_INF));
   copy_values(samples, image);
   return image;
 }
@@ -88,6 +89,11 @@ void invert_grey(Raster& raster) {
   Planes planes = split(raster.samples);
   cv::subtract(bits != 0 ? (1 << bits) - 1 : full_scale(planes[0]), planes[0], planes[0]);
   raster.samples = merge(planes);
+}
+
+void check_magnitude(double greatest) {
+  if (greatest > 0 && greatest < 1e-30)
+    throw InputError("every value is below 1e-30; scale them up");
 }
 
 void check_size(std::int64_t width, std::int64_t height) {

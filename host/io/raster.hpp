@@ -43,6 +43,9 @@ void invert_grey(Raster& raster);
 /// Throws InputError for an empty picture, or one larger than kMaxPixels.
 void check_size(std::int64_t width, std::int64_t height);
 
+/// Throws InputError if doubles of at most this size would be lost as floats.
+void check_magnitude(double greatest);
+
 [[noreturn]] void throw_damaged();
 [[noreturn]] void throw_animated();
 

@@ -73,6 +73,13 @@ TEST(Storage, NumbersGoBackToTheirTypeRoundedAndClipped) {
   }
 }
 
+TEST(Storage, DoublesTooSmallForAFloatAreRefused) {
+  EXPECT_THROW(decode_image(encode_npy(std::vector{1e-58, 3e-58}, Shape{1, 2})), InputError);
+  Image faint{{2, 1, 1, Depth::float32, {1e-36F, 0}}};
+  faint.storage.number_type = "f8";
+  EXPECT_THROW(decode_image(encode_image("x.tif", faint).bytes), InputError);
+}
+
 TEST(Storage, LostDigitsAreNoted) {
   const auto notes = [](const auto& values) {
     return decode_image(encode_npy(values, Shape{1, 2})).notes;
