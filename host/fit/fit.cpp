@@ -87,12 +87,7 @@ std::optional<ExactLikelihood> exact_for(const Problem& problem, FitMethod metho
 }
 
 void record(const ChainFit& chains, const Run& run, Fitted& fitted) {
-  fitted.run = run.report();
-  fitted.run.chains = chains.plan.chains;
-  fitted.run.warmup = chains.plan.warmup;
-  fitted.run.sweeps = chains.plan.sweeps;
-  if (run.is_over() && fitted.run.ending == Ending::finished)
-    fitted.run.ending = Ending::time_limit;
+  fitted.run = run.report(chains.plan);
   fitted.mismatch = chains.mismatch;
   fitted.rungs = chains.rungs;
   if (chains.has_moved) fitted.method = FitMethod::chains;

@@ -32,12 +32,7 @@ GraphField Chainwork::open(int chains, int betas, int sweeps) const {
 }
 
 Inference Chainwork::result(double updates, double start_seconds, const Plan& done) const {
-  Inference result{.run = run.report()};
-  result.run.chains = done.chains;
-  result.run.warmup = done.warmup;
-  result.run.sweeps = done.sweeps;
-  if (result.run.ending == Ending::finished && run.is_over())
-    result.run.ending = Ending::time_limit;
+  Inference result{.run = run.report(done)};
   result.sampling = {.colours = static_cast<int>(design.passes.front().size()),
                      .largest_block = design.largest_block,
                      .updates_per_ns = 1e-9 * updates / (result.run.seconds - start_seconds)};

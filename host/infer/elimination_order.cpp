@@ -142,7 +142,7 @@ std::optional<EliminationOrder> elimination_order(const GraphProblem& problem,
                                                   const NeighbourGraph& graph,
                                                   double most_entries) {
   // Each edge at least doubles the table of the end that goes first, so this is the least it takes.
-  const auto free = static_cast<double>(std::ranges::count(problem.free_variables(), true));
+  const double free = problem.count_free();
   if (free * std::exp2(1 + static_cast<double>(graph.edges()) / free) > most_entries) {
     return std::nullopt;
   }

@@ -76,8 +76,7 @@ Inference with_bridges(const Chainwork& work, Tempering& chains, GraphField anne
   const GraphField& field = chains.field();
   annealed.set_penalty(field.penalty());
   Importance importance(work, annealed, field.betas().front());
-  const int most =
-      work.options.effort.sweeps.value_or(work.most_sweeps(4.0 * annealed.chains(), kLeastSweeps));
+  const int most = work.most_sweeps(4.0 * annealed.chains(), kLeastSweeps);
   importance.run(tolerance_of(work) / 2, most, 0.4);
   const LogRatio start = importance.last().log_z;
 
@@ -96,7 +95,8 @@ Inference with_bridges(const Chainwork& work, Tempering& chains, GraphField anne
   const LogRatio rest = bridges.estimate(chains.tallies().forgotten());
   const SampledMarginals found = chains.tallies().marginals();
   Inference result = chains.result(found, annealed.updates());
-  result.doubt = importance.doubt() ? importance.doubt() : chains.doubt_of(found, kMostRhat);
+  result.doubt = importance.doubt();
+  if (!result.doubt) result.doubt = chains.doubt_of(found, kMostRhat);
   result.sampling->ess = importance.last().ess;
   set_answer(work, field.top(), {start.mean + rest.mean, std::hypot(start.error, rest.error)},
              result);

@@ -169,6 +169,10 @@ std::vector<bool> GraphProblem::free_variables() const {
   return is_free;
 }
 
+int GraphProblem::count_free() const {
+  return variables() - static_cast<int>(std::ranges::count(cardinalities, 1));
+}
+
 double GraphProblem::log_weight(std::span<const int> states) const {
   double sum = 0;
   for (std::size_t table = 0; table < scopes.size(); ++table) {

@@ -21,6 +21,7 @@ struct GraphProblem {
 
   /// Those with more than one state.
   [[nodiscard]] std::vector<bool> free_variables() const;
+  [[nodiscard]] int count_free() const;
 
   [[nodiscard]] double log_weight(std::span<const int> states) const;
 

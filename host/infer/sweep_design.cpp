@@ -40,8 +40,7 @@ SweepDesign::SweepDesign(const GraphProblem& to_sample, const NeighbourGraph& gr
     throw InputError(fmt::format("a variable that is sampled may have at most {} states, not {}",
                                  kMostStates, states));
   }
-  const std::vector<bool> is_free = problem.free_variables();
-  free_variables = static_cast<int>(std::ranges::count(is_free, true));
+  free_variables = problem.count_free();
   const bool is_tied = ties.has_zeros || (options.tempering && ties.easy_beta < 1);
   const int plans = affordable_orders(graph, options);
   if (options.blocks.value_or(is_tied) && plans > 0) passes = pass_of_whole(problem, graph);
@@ -50,7 +49,9 @@ SweepDesign::SweepDesign(const GraphProblem& to_sample, const NeighbourGraph& gr
     passes = passes_of_blocks(problem, ties, graph.colour_classes(), plans);
   }
   is_quadratic = passes.empty() && fits_quadratic(problem, ties);
-  if (passes.empty()) add_single_sites(graph.colour_classes(), is_free, passes.emplace_back());
+  if (passes.empty()) {
+    add_single_sites(graph.colour_classes(), problem.free_variables(), passes.emplace_back());
+  }
   is_exact = passes.front().size() <= 1;
   measure();
 }

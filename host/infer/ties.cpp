@@ -63,8 +63,7 @@ Ties::Ties(const GraphProblem& problem) {
   }
   easy_beta = 1 / std::ranges::max(pulls);
 
-  const auto free =
-      std::max(static_cast<double>(std::ranges::count(problem.free_variables(), true)), 1.0);
+  const double free = std::max(problem.count_free(), 1);
   const auto quartile = gaps.begin() + std::ssize(gaps) / 4;
   std::ranges::nth_element(gaps, quartile);
   const double small_gap = gaps.empty() ? 1 : std::max(*quartile, 1e-12 * scale);

@@ -131,6 +131,15 @@ RunReport Run::report() const {
   return report;
 }
 
+RunReport Run::report(const Plan& done) const {
+  RunReport whole = report();
+  whole.chains = done.chains;
+  whole.warmup = done.warmup;
+  whole.sweeps = done.sweeps;
+  if (whole.ending == Ending::finished && is_over()) whole.ending = Ending::time_limit;
+  return whole;
+}
+
 double Run::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }

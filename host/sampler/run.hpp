@@ -112,6 +112,9 @@ class Run {
 
   [[nodiscard]] RunReport report() const;
 
+  /// For a run of several loops, which counts its own effort and may end between two of them.
+  [[nodiscard]] RunReport report(const Plan& done) const;
+
  private:
   [[nodiscard]] double seconds() const;
 
