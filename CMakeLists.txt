@@ -23,8 +23,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
 
 include(cmake/cuda.cmake)
 include(cmake/densities.cmake)
+include(cmake/fmt.cmake)
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_subdirectory(kernels)

@@ -7,6 +7,7 @@ file(CONFIGURE OUTPUT builtin_prior.inc CONTENT "R\"json(@prior_text@)json\"\n" 
 
 add_library(heatbath STATIC
   ${HEATBATH_BACKEND_OBJECTS}
+  ${HEATBATH_FMT_SOURCES}
   chains/chain_field.cpp
   chains/chain_run.cpp
   chains/code.cpp

@@ -5,7 +5,7 @@ add_library(heatbath_internal INTERFACE)
 target_include_directories(heatbath_internal INTERFACE
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/host/include)
 target_compile_features(heatbath_internal INTERFACE cxx_std_20)
-target_link_libraries(heatbath_internal INTERFACE fmt::fmt-header-only)
+target_link_libraries(heatbath_internal INTERFACE heatbath_fmt)
 
 # What a target needs in order to include heatbath/density.hpp.
 add_library(heatbath_density INTERFACE)

@@ -7,7 +7,7 @@ add_library(heatbath_console STATIC
   page/picture.cpp page/plot.cpp)
 target_include_directories(heatbath_console PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_link_libraries(heatbath_console
-  PUBLIC heatbath::heatbath fmt::fmt-header-only nlohmann_json::nlohmann_json
+  PUBLIC heatbath::heatbath heatbath_fmt nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11)
 
 add_executable(heatbath_cli

@@ -26,4 +26,4 @@ add_library(heatbath::image ALIAS heatbath_image)
 target_link_libraries(heatbath_image
   PUBLIC heatbath::heatbath
   PRIVATE OpenCV::imgcodecs OpenCV::imgproc OpenCV::core JPEG::JPEG PNG::PNG TIFF::TIFF
-          ${WebPMux_LIBRARY} ${WebP_LIBRARY} fmt::fmt-header-only)
+          ${WebPMux_LIBRARY} ${WebP_LIBRARY} heatbath_fmt)
