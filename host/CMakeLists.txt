@@ -111,6 +111,7 @@ add_library(heatbath STATIC
   model/prior_file.cpp
   model/prior_tables.cpp
   model/spin_field.cpp
+  option_text.cpp
   sampler/backend_choice.cpp
   sampler/run.cpp
   stats/autocovariance.cpp

@@ -181,12 +181,6 @@ std::uint64_t Command::parse_whole(const std::string& text, std::uint64_t least,
   return *number;
 }
 
-double Command::parse_positive(const std::string& text) {
-  const auto number = parse_all<double>(text);
-  if (!number || !std::isfinite(*number) || *number <= 0) refuse(text, "a number above 0");
-  return *number;
-}
-
 void Command::refuse(const std::string& text, const std::string& expected) {
   throw InputError(fmt::format("must be {}, not '{}'", expected, text));
 }

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "heatbath/option_text.hpp"
+
 namespace CLI {
 class App;
 }
@@ -75,8 +77,6 @@ class Command {
   /// Any other option. An InputError from `store` is put after the option's name.
   void option(const std::string& name, const std::string& value_name, const std::string& help,
               std::function<void(const std::string&)> store);
-
-  static double parse_positive(const std::string& text);
 
   /// Makes an option that has been added a required one.
   void require(const std::string& name);

@@ -26,13 +26,10 @@ struct Arguments {
 
 FactorGraph read_model(const Arguments& arguments) {
   FactorGraph model = parse_file(arguments.model, FactorGraph::parse);
-  if (!arguments.vartype) return model;
-  std::optional<QuadraticEnergy> energy = model.quadratic();
-  if (!energy || energy->domain.value_or(*arguments.vartype) != arguments.vartype) {
+  if (arguments.vartype && !model.set_domain(*arguments.vartype)) {
     throw InputError("--vartype is for a COO file that does not give its own");
   }
-  energy->domain = arguments.vartype;
-  return FactorGraph(std::move(*energy));
+  return model;
 }
 
 Status run(Arguments& arguments) {

@@ -39,13 +39,10 @@ void add_assignment(Report& report, const FactorGraph& model, const Inference& r
   report["log10_weight"] = result.log10_weight;
   report.line("assignment", shortened(std::span(states), "{}"));
   report.line("log10 weight", fmt::format("{:.9g}", result.log10_weight));
-  if (!model.quadratic() || !model.quadratic()->max_cut) return;
-  double cut = 0;
-  for (const auto& [u, v, weight] : model.quadratic()->edges) {
-    if (states[u] != states[v]) cut += weight;
+  if (const auto cut = model.cut(states)) {
+    report["cut"] = *cut;
+    report.line("cut", fmt::format("{}", *cut));
   }
-  report["cut"] = cut;
-  report.line("cut", fmt::format("{}", cut));
 }
 
 void add_sampling(Report& report, const Sampling& sampling, const RunReport& run) {

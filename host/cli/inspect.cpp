@@ -44,23 +44,15 @@ std::string describe(const Lists<int>& sets) {
                          : fmt::format("{}:{}", sets.size(), members);
 }
 
-std::string_view kind_of(const FactorGraph& model) {
-  const auto& energy = model.quadratic();
-  if (!energy) return "tables";
-  if (energy->max_cut) return "max-cut";
-  if (!energy->domain) return "quadratic";
-  return energy->domain == QuadraticEnergy::Domain::spin ? "spin" : "binary";
-}
-
 void add_sizes(Report& report, const FactorGraph& model, const NeighbourGraph& graph) {
   std::vector<std::size_t> degrees(model.variables());
   for (int i = 0; i < model.variables(); ++i) degrees[i] = graph.neighbours(i).size();
-  report["kind"] = kind_of(model);
+  report["kind"] = model.kind();
   report["variables"] = model.variables();
   report["cardinalities"] = model.cardinalities();
   report["factors"] = model.scopes().size();
   report["edges"] = graph.edges();
-  report.line("kind", kind_of(model));
+  report.line("kind", model.kind());
   report.line("variables", fmt::format("{}, with {} states", model.variables(),
                                        range_of(model.cardinalities())));
   if (model.scopes().size() > 0) report.line("factors", describe(model.scopes()));

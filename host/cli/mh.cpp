@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <map>
-
 #include "cli/commands.hpp"
 #include "cli/estimates.hpp"
 #include "cli/mh_files.hpp"
@@ -13,6 +11,7 @@
 #include "cli/results.hpp"
 #include "cli/run_options.hpp"
 #include "heatbath/error.hpp"
+#include "heatbath/option_text.hpp"
 
 namespace heatbath::cli {
 namespace {
@@ -26,21 +25,6 @@ struct Arguments {
   bool finds_mode = false;
   bool json = false;
 };
-
-Proposal parse_proposal(const std::string& text) {
-  using enum Proposal::Kind;
-  const std::map<std::string, Proposal::Kind> sized{
-      {"uniform", uniform}, {"normal", normal}, {"log-normal", log_normal}};
-  const std::string name = text.substr(0, text.find(':'));
-  if (text == "adapted") return {adapted};
-  if (text == "chi-square") return {chi_square};
-  if (name == text || !sized.contains(name)) {
-    throw InputError(fmt::format(
-        "must be adapted, uniform:HALF_WIDTH, normal:SD, log-normal:SD or chi-square, not '{}'",
-        text));
-  }
-  return {sized.at(name), Command::parse_positive(text.substr(name.size() + 1))};
-}
 
 Json add_variable(Report& report, const Variable& variable) {
   Json fields{{"name", variable.name}};

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "cli/commands.hpp"
 #include "cli/lattice_report.hpp"
 #include "cli/progress.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/npy.hpp"
+#include "heatbath/option_text.hpp"
 
 namespace heatbath::cli {
 namespace {
@@ -26,12 +26,9 @@ struct Arguments {
 };
 
 void set_pairwise(Arguments& arguments, const std::string& text) {
-  const std::string name = text.substr(0, text.find(':'));
-  if (name == "linear" || name == "quadratic") {
-    const double cap = name == text ? std::numeric_limits<double>::infinity()
-                                    : Command::parse_positive(text.substr(name.size() + 1));
-    arguments.options.pairwise = name == "linear" ? Pairwise(LinearCost{cap}) : QuadraticCost{cap};
-  } else if (text != "potts") {
+  if (const auto named = parse_pairwise(text)) {
+    arguments.options.pairwise = *named;
+  } else {
     arguments.table = file_named(text, "potts, linear:CAP, quadratic:CAP or a .npy file");
   }
 }

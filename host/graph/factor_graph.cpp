@@ -77,6 +77,32 @@ std::vector<Observation> FactorGraph::parse_evidence(std::string_view text) cons
   return scan(text, [this](Scanner& scanner) { return read_evidence(scanner, *this); });
 }
 
+bool FactorGraph::set_domain(QuadraticEnergy::Domain domain) {
+  if (!quadratic_ || quadratic_->domain.value_or(domain) != domain) return false;
+  quadratic_->domain = domain;
+  return true;
+}
+
+std::string_view FactorGraph::kind() const {
+  if (!quadratic_) return "tables";
+  if (quadratic_->max_cut) return "max-cut";
+  if (!quadratic_->domain) return "quadratic";
+  return quadratic_->domain == QuadraticEnergy::Domain::spin ? "spin" : "binary";
+}
+
+std::optional<double> FactorGraph::cut(std::span<const int> assignment) const {
+  if (!quadratic_ || !quadratic_->max_cut) return std::nullopt;
+  if (std::ssize(assignment) != variables()) {
+    throw InputError(fmt::format("the assignment has {} states, and the model {} variables",
+                                 assignment.size(), variables()));
+  }
+  double sum = 0;
+  for (const auto& [u, v, weight] : quadratic_->edges) {
+    if (assignment[u] != assignment[v]) sum += weight;
+  }
+  return sum;
+}
+
 std::size_t FactorGraph::table_size(std::span<const int> scope) const {
   require_between("the number of variables in a factor", static_cast<double>(scope.size()), 0,
                   kMostVariablesInFactor);

@@ -80,6 +80,16 @@ class FactorGraph {
   /// The last variable of the scope changes fastest in the table. Entries are 0 or more.
   void add_factor(std::span<const int> scope, std::span<const double> table);
 
+  /// Says what the states stand for, as a COO file may not. Returns false, and changes nothing,
+  /// if there is no quadratic energy or it has the other domain.
+  [[nodiscard]] bool set_domain(QuadraticEnergy::Domain domain);
+
+  /// "tables", "max-cut", "spin", "binary", or "quadratic" where the domain is not known.
+  [[nodiscard]] std::string_view kind() const;
+
+  /// The weight of the edges whose ends differ, if the model is one of max-cut.
+  [[nodiscard]] std::optional<double> cut(std::span<const int> assignment) const;
+
   /// The number of entries that a table on this scope has.
   [[nodiscard]] std::size_t table_size(std::span<const int> scope) const;
 
