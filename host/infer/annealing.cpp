@@ -50,17 +50,42 @@ class Record {
   std::vector<int> states_;
 };
 
-/// Cools in equal ratios to where the weaker ties are settled, and then quenches.
+/// A state that evidence or zeros rule out gives way to the last one left.
+void plant_starts(const Chainwork& work, GraphField& field) {
+  const Lists<int>& starts = work.options.annealing.starts;
+  Snapshot snapshot = field.snapshot();
+  std::vector<int> states(work.design.problem.variables());
+  for (int chain = 0; chain < field.chains(); ++chain) {
+    for (std::size_t v = 0; v < states.size(); ++v) {
+      const auto left = work.design.problem.model_states[v];
+      const auto found = std::find(left.begin(), left.end() - 1, starts[chain % starts.size()][v]);
+      states[v] = static_cast<int>(found - left.begin());
+    }
+    snapshot.set_states(chain, states);
+  }
+  field.restore(snapshot);
+}
+
+/// Unless there is a schedule, cools in equal ratios to where the weaker ties are settled, and then
+/// quenches. One more sweep comes first, to start the chains.
 void cool(const Chainwork& work, GraphField& field, Record& record, int sweeps) {
   constexpr double kQuenchShare = 0.04;
   const Ties& ties = work.design.ties;
   const Path cooling = Path::geometric(ties.freezing_beta, ties.frozen_beta);
   const Path quench = Path::geometric(cooling.beta_at(1), kQuench * ties.frozen_beta);
+  const Annealing& given = work.options.annealing;
+  const auto beta_at = [&](double share) {
+    if (const auto betas = static_cast<double>(given.schedule.size()); betas > 0) {
+      const double middle_of_sweep = (share * (sweeps + 1.0) - 1.5) / sweeps;
+      return given.schedule[static_cast<int>(std::clamp(middle_of_sweep * betas, 0.0, betas - 1))];
+    }
+    return share < 1 - kQuenchShare ? cooling.beta_at(share / (1 - kQuenchShare))
+                                    : quench.beta_at(1 - (1 - share) / kQuenchShare);
+  };
   const auto first = static_cast<std::uint32_t>(work.run.sweeps_made());
   work.run.follow_schedule({field.chains(), 0, sweeps + 1}, [&](const Clock& clock, double share) {
-    const double beta = share < 1 - kQuenchShare ? cooling.beta_at(share / (1 - kQuenchShare))
-                                                 : quench.beta_at(1 - (1 - share) / kQuenchShare);
-    field.sweep(clock, clock.sweep == first && share < 1 ? 0 : beta);
+    if (clock.sweep == first && given.starts.size() > 0) return plant_starts(work, field);
+    field.sweep(clock, clock.sweep == first && share < 1 ? 0 : beta_at(share));
     record.offer();
   });
   field.weigh(0);
@@ -113,7 +138,9 @@ Inference anneal(const Chainwork& work) {
   const Snapshot ends = field.snapshot();
   std::vector<double> logs(plan.chains);
   for (int chain = 0; chain < plan.chains; ++chain) {
-    logs[chain] = problem.log_weight(ends.states(chain));
+    const std::vector<int> states = ends.states(chain);
+    logs[chain] = problem.log_weight(states);
+    if (work.options.annealing.keep_ends) result.ends.add(states);
   }
   const auto best_end = std::ranges::max_element(logs);
   const double seen = record.states().empty() ? -HUGE_VAL : problem.log_weight(record.states());

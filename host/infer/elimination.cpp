@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
+#include <utility>
 
 #include "heatbath/error.hpp"
 #include "host/infer/methods.hpp"
@@ -43,6 +45,12 @@ class Buckets {
                          {problem.logs[table].begin(), problem.logs[table].end()}});
       file(table);
     }
+  }
+
+  /// Has `progress` called, with the share of so many entries that is done, while the work goes on.
+  void report_to(const std::function<bool(double)>& progress, double entries) {
+    progress_ = progress;
+    all_entries_ = entries;
   }
 
   /// Returns the logarithm of the sum of all the weights, or of the greatest.
@@ -132,6 +140,15 @@ class Buckets {
     }
   }
 
+  void count(std::size_t entries) const {
+    constexpr std::size_t kEntriesALook = 1 << 22;  // About 0.1 s.
+    const std::size_t before = std::exchange(entries_done_, entries_done_ + entries);
+    if (!progress_ || before / kEntriesALook == entries_done_ / kEntriesALook) return;
+    if (!progress_(std::min(static_cast<double>(entries_done_) / all_entries_, 1.0))) {
+      throw Error("the elimination was cancelled");
+    }
+  }
+
   [[nodiscard]] std::vector<int> clique_of(std::size_t turn) const {
     std::vector<int> clique = turns_[turn].neighbours;
     clique.push_back(turns_[turn].variable);
@@ -158,6 +175,7 @@ class Buckets {
                            [&](std::size_t j, std::size_t place) { logs[j] += values[i][place]; });
       }
       visit(logs, states);
+      count(logs.size());
     } while (stretches.advance());
   }
 
@@ -168,6 +186,9 @@ class Buckets {
   std::size_t first_message_;
   std::vector<std::vector<std::size_t>> contents_;
   double constant_ = 0;
+  std::function<bool(double)> progress_;
+  double all_entries_ = 0;
+  mutable std::size_t entries_done_ = 0;
 };
 
 /// All 0, but for the variables with one state.
@@ -193,6 +214,8 @@ Inference eliminate(const GraphProblem& problem, EliminationOrder order,
   // The messages, with room to grow, and the marginals of a few of them at a time.
   require_memory(3 * sizeof(double) * order.message_entries);
   Buckets buckets(problem, std::move(order.turns));
+  buckets.report_to(options.run.progress,
+                    order.entries * (options.task == Task::marginals ? 2 : 1));
   const double log_total = buckets.eliminate(options.task == Task::best);
   if (log_total == -HUGE_VAL) throw impossible(options);
 

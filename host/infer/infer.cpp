@@ -30,6 +30,20 @@ void check(const InferOptions& options, int variables) {
   static_cast<void>(Plan{1, 0, 1}.with(options.effort));
 }
 
+void check(const Annealing& annealing, const FactorGraph& model) {
+  for (const double beta : annealing.schedule) {
+    require_between("a beta of the schedule", beta, 0, kLargestStrength);
+  }
+  for (std::size_t i = 0; i < annealing.starts.size(); ++i) {
+    const auto is_state = [](int state, int states) { return state >= 0 && state < states; };
+    if (!std::ranges::equal(annealing.starts[i], model.cardinalities(), is_state)) {
+      throw InputError(
+          fmt::format("starts must have a state for each of the {} variables; row {} has not",
+                      model.variables(), i));
+    }
+  }
+}
+
 std::optional<EliminationOrder> exact_order(const GraphProblem& problem,
                                             const NeighbourGraph& graph,
                                             const InferOptions& options) {
@@ -95,7 +109,8 @@ void restore_states(const GraphProblem& problem, const FactorGraph& model, Infer
     }
     *lists = std::move(whole);
   }
-  for (std::vector<int>* states : {&result.assignment, &result.samples.values}) {
+  for (std::vector<int>* states :
+       {&result.assignment, &result.samples.values, &result.ends.values}) {
     for (std::size_t i = 0; i < states->size(); ++i) {
       (*states)[i] = problem.model_states[i % problem.cardinalities.size()][(*states)[i]];
     }
@@ -107,6 +122,7 @@ void restore_states(const GraphProblem& problem, const FactorGraph& model, Infer
 Inference infer(const FactorGraph& model, const InferOptions& options, BackendChoice choice) {
   Run run(options.run, std::move(choice));
   check(options, model.variables());
+  check(options.annealing, model);
   const GraphProblem problem(model, options);
   const NeighbourGraph graph(problem.scopes, problem.variables());
   Inference result;

@@ -21,6 +21,15 @@ enum class Method {
   exact,  ///< Bucket elimination, for up to 2^31 table entries.
 };
 
+/// For Task::best by sampling.
+struct Annealing {
+  /// Multiples of beta, each for an equal share of the sweeps. By default they suit the weights.
+  std::vector<double> schedule;
+
+  Lists<int> starts;  ///< Assignments, which are dealt out to the chains. By default random ones.
+  bool keep_ends = false;
+};
+
 /// With no `effort.sweeps`, sampling goes on until the error is within the tolerance. Given a time
 /// limit and no tolerance, it uses all of the time.
 struct InferOptions {
@@ -35,6 +44,7 @@ struct InferOptions {
   std::optional<double> tolerance;  ///< For Sampling::error: 0.002, or for log10 Z 0.01.
   Effort effort;
   RunOptions run;
+  Annealing annealing;
 };
 
 /// How the chains went.
@@ -62,6 +72,7 @@ struct Inference {
   std::optional<double> log10_z;  ///< Exact marginals come with it.
   std::vector<int> assignment;
   double log10_weight = 0;  ///< Of the assignment.
+  Lists<int> ends;          ///< With `keep_ends`, the assignment that each chain ended in.
 
   std::optional<Sampling> sampling;  ///< None for an exact answer.
   std::optional<std::string> doubt;  ///< Why the chains do not support the answer, if so.
@@ -69,7 +80,8 @@ struct Inference {
 };
 
 /// Throws InputError for a bad option, if no assignment is possible, or if the exact method is
-/// asked for more than it can do. Throws Error if the chains find no possible assignment.
+/// asked for more than it can do. Throws Error if the chains find no possible assignment, or if
+/// an elimination is cancelled, since that has no result so far.
 Inference infer(const FactorGraph& model, const InferOptions& options = {});
 
 }  // namespace heatbath
