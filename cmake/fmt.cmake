@@ -7,8 +7,8 @@ add_library(heatbath_fmt INTERFACE)
 # in the library instead, and has to name the templates of one major version.
 if(fmt_VERSION_MAJOR EQUAL 9)
   set(HEATBATH_FMT_SOURCES fmt_instances.cpp)
-  target_include_directories(heatbath_fmt SYSTEM INTERFACE
-    $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+  get_target_property(fmt_headers fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
+  target_include_directories(heatbath_fmt SYSTEM INTERFACE ${fmt_headers})
   # A namespace of its own keeps that copy from clashing with a user's.
   target_compile_definitions(heatbath_fmt INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:FMT_BEGIN_NAMESPACE=namespace fmt { inline namespace heatbath_v9 {>"
