@@ -7,7 +7,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "host/graph/checks.hpp"
 #include "host/graph/holders.hpp"
 #include "host/infer/odometer.hpp"
 #include "host/sampler/checks.hpp"
@@ -33,8 +32,8 @@ Domains observed_domains(const FactorGraph& model, const std::vector<Observation
   const std::vector<int>& cardinalities = model.cardinalities();
   Domains domains = whole_domains(cardinalities);
   for (const auto& [variable, state] : evidence) {
-    check_variable(variable, model.variables());
-    in_range(fmt::format("the state of variable {}", variable), state, 0,
+    in_range("a variable of the evidence", variable, 0, model.variables() - 1);
+    in_range(fmt::format("the state of variable {} in the evidence", variable), state, 0,
              cardinalities[variable] - 1);
     if (!std::ranges::binary_search(domains[variable], state)) {
       throw InputError(fmt::format("the evidence gives variable {} two states", variable));
