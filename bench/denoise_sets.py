@@ -27,7 +27,7 @@ def white(clean: Values, sigma: int, random: Generator) -> Values:
 
 
 def poisson(clean: Values, gain: int, random: Generator) -> Values:
-    return white(gain * random.poisson(clean / gain), 3, random)
+    return white(gain * random.poisson(clean / gain).astype(np.float64), 3, random)
 
 
 def correlated(clean: Values, sigma: int, random: Generator) -> Values:
@@ -56,7 +56,7 @@ def read(path: Path) -> Values:
 
 
 def psnr(picture: Values, clean: Values) -> float:
-    return float(10 * np.log10(255**2 / max(np.mean((picture - clean) ** 2), 1e-9)))
+    return float(10 * np.log10(255**2 / max(float(np.mean((picture - clean) ** 2)), 1e-9)))
 
 
 def cpu_seconds() -> float:

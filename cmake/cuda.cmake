@@ -28,13 +28,6 @@ endif()
 set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "The CUDA compiler")
 set_property(GLOBAL PROPERTY HEATBATH_CUDA_ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES})
 
-macro(heatbath_enable_cuda)
-  enable_language(CUDA)
-  # CMake before 3.25.2 does not know this flag of nvcc's.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA_STANDARD 20)
-endmacro()
 heatbath_enable_cuda()
 
 set(cuda_options --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra,-Wno-unknown-pragmas

@@ -1,3 +1,11 @@
+macro(heatbath_enable_cuda)
+  enable_language(CUDA)
+  # CMake before 3.25.2 does not know this flag of nvcc's.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA_STANDARD 20)
+endmacro()
+
 # heatbath_add_density(<target> <type> <header>)
 #
 # Compiles the Metropolis-Hastings rule for a model, for every instruction set and for CUDA, and adds
@@ -34,8 +42,8 @@ template void heatbath::HB_LANES::step_chains<@type@>(const StepChains&, const v
     target_include_directories(${name}_${lanes} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
     set_target_properties(${name}_${lanes} PROPERTIES
       CUDA_ARCHITECTURES "${heatbath_cuda_architectures}" POSITION_INDEPENDENT_CODE ON)
-    target_link_libraries(${name}_${lanes} PRIVATE heatbath_lanes_${lanes})
+    target_link_libraries(${name}_${lanes} PRIVATE heatbath::lanes_${lanes})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}_${lanes}>)
   endforeach()
-  target_link_libraries(${target} PRIVATE heatbath_density)
+  target_link_libraries(${target} PRIVATE heatbath::density)
 endfunction()

@@ -1,8 +1,18 @@
-add_executable(three-variables three_variables.cpp)
-target_link_libraries(three-variables PRIVATE heatbath::heatbath)
-heatbath_add_density(three-variables ThreeVariables three_variables.hpp)
+# A project of its own: cmake -S examples -B build/examples -DCMAKE_PREFIX_PATH=<where heatbath is>
 
-# The standard deviations are 2, sqrt(1 / 3) and sqrt((1 + pi^2) / 3).
-add_test(NAME Examples.ThreeVariables COMMAND three-variables)
-set_tests_properties(Examples.ThreeVariables PROPERTIES PASS_REGULAR_EXPRESSION
-  "t: mean (3.99|4.00)., sd (1.99|2.00).\nx: mean -?0.00., sd 0.5(7.|80)\ny: mean -?0.00., sd 1.(89|90).")
+cmake_minimum_required(VERSION 3.22)
+project(heatbath_examples LANGUAGES CXX)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(heatbath 0.1 REQUIRED)
+endif()
+
+foreach(name IN ITEMS denoise_buffer factor_graph own_density sample_lattice)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE heatbath::heatbath)
+endforeach()
+heatbath_add_density(own_density ThreeVariables three_variables.hpp)
+
+if(TARGET heatbath::image)
+  add_executable(denoise_file denoise_file.cpp)
+  target_link_libraries(denoise_file PRIVATE heatbath::image)
+endif()

@@ -130,9 +130,11 @@ add_library(heatbath STATIC
 add_library(heatbath::heatbath ALIAS heatbath)
 target_compile_features(heatbath PUBLIC cxx_std_20)
 target_compile_definitions(heatbath PRIVATE HEATBATH_VERSION="${PROJECT_VERSION}")
-target_include_directories(heatbath PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(heatbath
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(heatbath PRIVATE
-  heatbath_lanes_scalar nlohmann_json::nlohmann_json ${HEATBATH_BACKEND_LIBRARIES})
+  heatbath_lanes_scalar $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${HEATBATH_BACKEND_LIBRARIES})
 
 # LBFGS++ and Eigen are headers alone, so they serve a cross build too and add nothing to link.
 find_path(LBFGSPP_INCLUDE_DIR LBFGS.h REQUIRED)

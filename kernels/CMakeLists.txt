@@ -2,14 +2,18 @@
 
 # What the code of this project, tests included, needs in order to include kernels/.
 add_library(heatbath_internal INTERFACE)
+set(installed_kernels ${CMAKE_INSTALL_INCLUDEDIR}/heatbath/internal)
 target_include_directories(heatbath_internal INTERFACE
-  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/host/include)
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/host/include>"
+  "$<INSTALL_INTERFACE:${installed_kernels};${CMAKE_INSTALL_INCLUDEDIR}>")
 target_compile_features(heatbath_internal INTERFACE cxx_std_20)
-target_link_libraries(heatbath_internal INTERFACE heatbath_fmt)
+target_link_libraries(heatbath_internal INTERFACE $<BUILD_INTERFACE:heatbath_fmt>)
 
 # What a target needs in order to include heatbath/density.hpp.
 add_library(heatbath_density INTERFACE)
-target_include_directories(heatbath_density INTERFACE ${PROJECT_SOURCE_DIR})
+add_library(heatbath::density ALIAS heatbath_density)
+target_include_directories(heatbath_density INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${installed_kernels}>)
 
 set(instruction_sets scalar)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -24,19 +28,18 @@ set_property(GLOBAL PROPERTY HEATBATH_LANES ${instruction_sets})
 
 # The rules interleave independent chains of operations, which GCC would lay end to end. It would
 # also keep a Real in memory, and copy it in pieces too narrow for the next load.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set(gcc_options -fno-tree-ter --param=sra-max-scalarization-size-Ospeed=2048)
-  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
-    list(APPEND avx2_options -mmove-max=256 -mstore-max=256)
-    list(APPEND avx512_options -mmove-max=512 -mstore-max=512)
-  endif()
-endif()
+set(is_gcc $<CXX_COMPILER_ID:GNU>)
+set(is_gcc_12 $<AND:${is_gcc},$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,12>>)
+set(gcc_options "$<${is_gcc}:-fno-tree-ter;--param=sra-max-scalarization-size-Ospeed=2048>")
+list(APPEND avx2_options "$<${is_gcc_12}:-mmove-max=256;-mstore-max=256>")
+list(APPEND avx512_options "$<${is_gcc_12}:-mmove-max=512;-mstore-max=512>")
 
 foreach(set IN LISTS instruction_sets)
   # Linking heatbath_lanes_<set> compiles a target's code for those lanes. It is optimised in every
   # build type, so that no function of the standard library is emitted with these instructions.
   string(TOUPPER ${set} SET)
   add_library(heatbath_lanes_${set} INTERFACE)
+  add_library(heatbath::lanes_${set} ALIAS heatbath_lanes_${set})
   target_compile_definitions(heatbath_lanes_${set} INTERFACE HB_LANES=${set} HB_LANES_${SET})
   target_compile_options(heatbath_lanes_${set} INTERFACE
     -O2 -ffp-contract=off -fno-math-errno ${${set}_options} ${gcc_options})
@@ -53,6 +56,7 @@ set(libraries Threads::Threads)
 
 if(HEATBATH_HAS_CUDA)
   add_library(heatbath_lanes_gpu INTERFACE)
+  add_library(heatbath::lanes_gpu ALIAS heatbath_lanes_gpu)
   target_compile_definitions(heatbath_lanes_gpu INTERFACE HB_LANES=gpu)
   target_compile_options(heatbath_lanes_gpu INTERFACE
     -fmad=false --expt-relaxed-constexpr --default-stream=per-thread --threads=0)

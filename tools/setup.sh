@@ -9,14 +9,16 @@ LIBRARY_PACKAGES=(g++ cmake ninja-build libfmt-dev nlohmann-json3-dev liblbfgspp
 PROGRAM_PACKAGES=(libcli11-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libjpeg-dev libtiff-dev
   libpng-dev libwebp-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev libboost-math-dev libopencv-photo-dev
-  libbenchmark-dev)
+  libbenchmark-dev pkgconf dpkg-dev file)
+PYTHON_PACKAGES=(python3-venv python3-dev)
 # clang-tidy 22 skips the system's headers, which makes it four times as fast as those before.
-LINT_PACKAGES=(git clang-format clang-tidy-22 shellcheck python3-venv)
+LINT_PACKAGES=(git clang-format clang-tidy-22 shellcheck)
 QEMU_PACKAGES=()
 if [[ $HOSTTYPE == x86_64 ]]; then QEMU_PACKAGES=(qemu-user g++-aarch64-linux-gnu); fi
 
 RUFF=ruff==0.17.8
 MYPY=mypy==2.5.0
+PYTHON_TESTS=(nanobind==3.1.0 numpy==2.4.6 pytest==9.2.0 dimod==0.12.24 arviz==0.23.4)
 SCIKIT_IMAGE=scikit-image==0.26.0
 DISASSEMBLER=(nvidia-cuda-cuobjdump==13.5.76 nvidia-cuda-nvdisasm==13.5.76)
 
@@ -59,7 +61,7 @@ need_python() {
   done
   ((${#missing[@]})) || return 0
   say "installing into .venv: ${missing[*]}"
-  .venv/bin/pip install --quiet --disable-pip-version-check "${missing[@]}"
+  .venv/bin/pip install --quiet --disable-pip-version-check --no-compile "${missing[@]}"
 }
 
 # configure FOLDER OPTION... A folder that CMake has been run in before keeps its generator.
@@ -68,10 +70,17 @@ configure() {
     ${HEATBATH_WERROR:+"-DHEATBATH_WERROR=$HEATBATH_WERROR"} "${@:2}"
 }
 
-# configure_tests OTHER_PACKAGE...
 configure_tests() {
-  need_packages "${LIBRARY_PACKAGES[@]}" "${PROGRAM_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "$@"
+  need_packages "${LIBRARY_PACKAGES[@]}" "${PROGRAM_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
   configure "$BUILD" -DHEATBATH_TESTS=ON
+}
+
+# configure_everything OTHER_PACKAGE... adds the Python package, for the interpreter in .venv.
+configure_everything() {
+  need_packages "${LIBRARY_PACKAGES[@]}" "${PROGRAM_PACKAGES[@]}" "${TEST_PACKAGES[@]}" \
+    "${PYTHON_PACKAGES[@]}" "${QEMU_PACKAGES[@]}" "$@"
+  need_python "${PYTHON_TESTS[@]}"
+  configure "$BUILD" -DHEATBATH_TESTS=ON -DHEATBATH_PYTHON=ON -DPython_EXECUTABLE="$PWD/.venv/bin/python"
 }
 
 # build FOLDER TARGET...

@@ -23,7 +23,11 @@ add_library(heatbath_image STATIC
   png_decode.cpp png_encode.cpp raster.cpp repack.cpp tiff_decode.cpp tiff_encode.cpp tiff_file.cpp
   tiff_tags.cpp webp.cpp)
 add_library(heatbath::image ALIAS heatbath_image)
-target_link_libraries(heatbath_image
-  PUBLIC heatbath::heatbath
-  PRIVATE OpenCV::imgcodecs OpenCV::imgproc OpenCV::core JPEG::JPEG PNG::PNG TIFF::TIFF
-          ${WebPMux_LIBRARY} ${WebP_LIBRARY} heatbath_fmt)
+
+# An installed copy links them by name, so that only those who use this target need to have them.
+set(found OpenCV::imgcodecs OpenCV::imgproc OpenCV::core JPEG::JPEG PNG::PNG TIFF::TIFF
+  ${WebPMux_LIBRARY} ${WebP_LIBRARY} heatbath_fmt)
+set(by_name opencv_imgcodecs opencv_imgproc opencv_core jpeg png tiff webpmux webp)
+list(TRANSFORM found REPLACE .+ $<BUILD_INTERFACE:\\0>)
+list(TRANSFORM by_name REPLACE .+ $<INSTALL_INTERFACE:-l\\0>)
+target_link_libraries(heatbath_image PUBLIC heatbath::heatbath PRIVATE ${found} ${by_name})

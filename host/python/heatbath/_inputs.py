@@ -1,0 +1,73 @@
+"""The caller's arrays and files as the library takes them. Each error names the argument."""
+
+import os
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from heatbath._errors import InputError
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+def wrong_type(name: str, value: object, expected: str) -> TypeError:
+    return TypeError(f"{name} must be {expected}, not {type(value).__name__}")
+
+
+def whole(name: str, value: object) -> int:
+    """A whole number from 1 up."""
+    if not isinstance(value, int | np.integer):
+        raise wrong_type(name, value, "a whole number")
+    if value < 1:
+        raise InputError(f"{name} must be at least 1, not {value}")
+    return int(value)
+
+
+def numbers(name: str, value: ArrayLike) -> NDArray[Any]:
+    """An array of booleans, integers or floats, which is `value` itself if that is one."""
+    if isinstance(value, np.ma.MaskedArray):
+        raise TypeError(f"{name} is a masked array, whose mask would be lost; use its filled()")
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"{name} must be an array of real numbers: {error}") from error
+    if array.dtype.kind not in "biuf":
+        kind = f"one of {array.dtype}" if array.ndim > 0 else type(value).__name__
+        raise TypeError(f"{name} must be an array of real numbers, not {kind}")
+    return array
+
+
+def floats(name: str, value: ArrayLike) -> NDArray[np.floating[Any]]:
+    """Floats or doubles in C's or Fortran's order, copied only if they are not that already."""
+    array = numbers(name, value)
+    if array.size == 0:
+        raise InputError(f"{name} is empty: its shape is {array.shape}")
+    exact = np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
+    return np.require(array, exact, ["F" if array.flags.f_contiguous else "C", "A"])
+
+
+def doubles(name: str, value: ArrayLike) -> NDArray[np.float64]:
+    return np.require(numbers(name, value), np.float64, ["C", "A"])
+
+
+def index_rows(name: str, value: ArrayLike) -> NDArray[np.int32]:
+    """Rows of whole numbers. A flat list is one row."""
+    array = np.atleast_2d(numbers(name, value))
+    with np.errstate(invalid="ignore"):
+        indices = np.require(array, np.int32, ["C", "A"])
+    if array.ndim > 2 or not np.array_equal(indices, array):
+        raise InputError(f"{name} must be rows of indices")
+    return indices
+
+
+def require_shape(name: str, array: NDArray[Any], shape: tuple[int, ...]) -> None:
+    if array.shape != shape:
+        raise InputError(f"{name} must have the shape {shape}, not {array.shape}")
+
+
+def path_of(name: str, value: object, expected: str = "a path") -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise wrong_type(name, value, expected)
+    return Path(value)
