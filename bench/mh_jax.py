@@ -14,6 +14,7 @@ import jax
 import jax.numpy as jnp
 
 CHAINS = 4096
+GENERATORS = ("threefry2x32", "rbg", "unsafe_rbg")
 
 # From a key and the chains' points to a proposal and its log acceptance ratio.
 Move = Callable[[jax.Array, jax.Array], tuple[jax.Array, jax.Array]]
@@ -30,20 +31,20 @@ def rayleigh(key: jax.Array, x: jax.Array) -> tuple[jax.Array, jax.Array]:
     return y, jnp.log(y / x) + (x * x - y * y) / 32 + hastings
 
 
-def jax_rate(move: Move, steps: int, generator: str) -> float:
+def jax_rate(move: Move, steps: int, generator: str, chains: int) -> float:
     def step(x: jax.Array, key: jax.Array) -> tuple[jax.Array, None]:
         move_key, accept_key = jax.random.split(key)
         y, log_ratio = move(move_key, x)
         return jnp.where(jnp.log(jax.random.uniform(accept_key, x.shape)) < log_ratio, y, x), None
 
-    run = jax.jit(lambda keys: jax.lax.scan(step, jnp.full(CHAINS, 3.0), keys)[0])
+    run = jax.jit(lambda keys: jax.lax.scan(step, jnp.full(chains, 3.0), keys)[0])
     keys = jax.random.split(jax.random.key(1, impl=generator), steps)
     seconds = []
     for _ in range(4):
         start = time.perf_counter()
         run(keys).block_until_ready()
         seconds.append(time.perf_counter() - start)
-    return 1e-9 * CHAINS * steps / min(seconds)
+    return 1e-9 * chains * steps / min(seconds)
 
 
 def heatbath_rate(command: list[str]) -> float:
@@ -62,7 +63,7 @@ def main() -> None:
         ("cauchy", "-log(1 + x^2)", "uniform:1", cauchy, 4000),
         ("rayleigh:4", "log(x) - x^2/32", "chi-square", rayleigh, 100),
     ):
-        peer = max(jax_rate(move, steps, name) for name in ("threefry2x32", "rbg", "unsafe_rbg"))
+        peer = max(jax_rate(move, steps, name, CHAINS) for name in GENERATORS)
         row = f"{target:<12}{peer:>9.4f}"
         for density in (["--target", target], ["--log-density", typed]):
             rate = heatbath_rate([*common, *density, "--proposal", proposal])

@@ -4,9 +4,10 @@ import gc
 import pickle
 import tracemalloc
 
-import heatbath
 import numpy as np
 import pytest
+
+import heatbath
 
 pytestmark = pytest.mark.filterwarnings("ignore::heatbath.ConvergenceWarning")
 

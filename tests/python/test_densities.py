@@ -1,7 +1,8 @@
 import arviz
-import heatbath
 import numpy as np
 import pytest
+
+import heatbath
 
 
 def test_a_named_target_has_its_known_mean_and_acceptance():

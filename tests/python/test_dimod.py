@@ -3,6 +3,7 @@ import unittest
 import dimod
 import numpy as np
 import pytest
+
 from heatbath.dimod import SimulatedAnnealingSampler
 
 sample = SimulatedAnnealingSampler().sample

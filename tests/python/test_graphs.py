@@ -1,8 +1,9 @@
 import pickle
 
-import heatbath
 import numpy as np
 import pytest
+
+import heatbath
 from heatbath import FactorGraph
 
 GSET_SQUARE = "4 4\n1 2 1\n2 3 1\n3 4 1\n4 1 2\n"

@@ -1,8 +1,9 @@
 import itertools
 
-import heatbath
 import numpy as np
 import pytest
+
+import heatbath
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
-import heatbath
 import numpy as np
 import pytest
+
+import heatbath
 
 
 def rms(values):

@@ -5,9 +5,10 @@ import os
 import subprocess
 import sys
 
-import heatbath
 import numpy as np
 import pytest
+
+import heatbath
 from heatbath import FactorGraph, InputError
 
 PAIR = FactorGraph([2, 2], [((0, 1), [[2, 1], [1, 2]])])

@@ -8,9 +8,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-import heatbath
 import numpy as np
 import pytest
+
+import heatbath
 
 EDGES = [(u, v) for u in range(26) for v in range(u)]
 KNIT = heatbath.FactorGraph.quadratic(np.zeros(26), EDGES, np.full(len(EDGES), 0.01))

@@ -5,9 +5,10 @@ import os
 import subprocess
 from pathlib import Path
 
-import heatbath
 import numpy as np
 import pytest
+
+import heatbath
 
 BUILD = Path(os.environ.get("HEATBATH_BUILD", "build")).resolve()
 
