@@ -40,6 +40,10 @@ void Arguments::read(RunOptions& run) {
                  {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}});
   read("threads", run.threads);
   read("simd", run.simd);
+  if (const auto usable = instruction_sets();
+      run.simd && std::ranges::count(usable, *run.simd) == 0) {
+    throw InputError(nb::str("simd must be one of {} on this CPU").format(usable).c_str());
+  }
   read("time_limit", run.time_limit);
 }
 

@@ -38,9 +38,8 @@ nb::object rows_of(Lists<Value>&& lists) {
   for (std::int64_t row = 0; row < rows; ++row) is_ragged |= std::ssize(lists[row]) != length;
   if (!is_ragged) return array_of(std::move(lists.values), {rows, length});
   const Shape whole{std::ssize(lists.values)};
-  return nb::module_::import_("numpy").attr("split")(
-      array_of(std::move(lists.values), whole),
-      std::vector(lists.starts.begin() + 1, lists.starts.end() - 1));
+  return imported("numpy", "split")(array_of(std::move(lists.values), whole),
+                                    std::vector(lists.starts.begin() + 1, lists.starts.end() - 1));
 }
 
 nb::object summary_of(const std::optional<Sampling>& sampling) {
@@ -109,7 +108,7 @@ nb::object run_fit(nb::handle rows, const FactorGraph& structure, nb::kwargs giv
   Fitted fitted =
       run_job(arguments, options, [&](const auto& all) { return fit(structure, samples, all); });
 
-  const nb::object wrap = nb::module_::import_("heatbath._factor_graph").attr("wrap");
+  const auto wrap = imported("heatbath._factor_graph", "wrap");
   return result_class("Fitted")(
       "model"_a = wrap(std::move(fitted.model)), "method"_a = name_of(fitted.method, kFitMethods),
       "distinct_samples"_a = fitted.distinct_samples, "weights"_a = fitted.weights,

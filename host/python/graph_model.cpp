@@ -2,6 +2,9 @@
 
 #include <nanobind/stl/string_view.h>
 
+#include <array>
+#include <tuple>
+
 #include "bindings.hpp"
 #include "heatbath/graph.hpp"
 #include "heatbath/model_file.hpp"
@@ -62,7 +65,7 @@ FactorGraph of_text(nb::handle text, nb::kwargs given) {
   std::optional<Domain> domain;
   Arguments(std::move(given)).choose("vartype", domain, kDomains);
   FactorGraph model = [bytes = text_of(text)] {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     return FactorGraph::parse(bytes);
   }();
   if (domain && !model.set_domain(*domain)) {
@@ -119,7 +122,7 @@ nb::list sets_in(const Lists<int>& sets) {
 
 nb::object structure_of(const FactorGraph& model) {
   const auto [edges, classes, cliques] = [&] {
-    const nb::gil_scoped_release released;
+    const WithoutGil released;
     const NeighbourGraph graph(model);
     return std::tuple(graph.edges(), graph.colour_classes(), graph.maximal_cliques());
   }();
@@ -130,8 +133,10 @@ nb::object structure_of(const FactorGraph& model) {
 
 bool are_independent(const FactorGraph& model, nb::handle first, nb::handle second,
                      nb::handle given) {
-  return NeighbourGraph(model).separated(indices_in("first", first), indices_in("second", second),
-                                         indices_in("given", given));
+  const std::array sets{indices_in("first", first), indices_in("second", second),
+                        indices_in("given", given)};
+  return naming("first, second and given: ",
+                [&] { return NeighbourGraph(model).separated(sets[0], sets[1], sets[2]); });
 }
 
 }  // namespace

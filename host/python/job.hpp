@@ -5,32 +5,25 @@
 #include <chrono>
 
 #include "arguments.hpp"
+#include "gil.hpp"
 
 namespace heatbath::python {
 
 /// RunOptions::progress for Python. What a signal handler or the callback raises ends the run.
 class Lookout {
  public:
-  explicit Lookout(nb::handle callback) : callback_(callback) {
-    if (callback.is_none()) {
-      next_look_ += kInterval;
-    } else if (PyCallable_Check(callback.ptr()) == 0) {
-      Arguments::refuse("progress", callback, "a function");
-    }
+  Lookout(const WithoutGil& released, nb::handle callback)
+      : released_(&released), callback_(callback) {
+    if (callback.is_none()) next_look_ += kInterval;
   }
 
   bool operator()(double share) {
     const bool reports_the_end = share == 1 && !callback_.is_none();
-    if (!goes_on_ || (Clock::now() < next_look_ && !reports_the_end)) return goes_on_;
-    // The interpreter cannot be entered once it is shutting down under a daemon thread.
-    if (const nb::gil_scoped_acquire interpreter; interpreter) {
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      if (!callback_.is_none()) {
-        const nb::object answer = callback_(share);
-        goes_on_ = answer.is_none() || static_cast<bool>(nb::bool_(answer));
-      }
+    if (goes_on_ && (reports_the_end || Clock::now() >= next_look_)) {
+      const WithoutGil::Interlude interlude(*released_);
+      goes_on_ = surviving_shutdown([&] { return ask(share); });
+      next_look_ = Clock::now() + kInterval;
     }
-    next_look_ = Clock::now() + kInterval;
     return goes_on_;
   }
 
@@ -40,6 +33,14 @@ class Lookout {
   /// Taking the GIL from a busy thread costs 5 ms, which this keeps to a twentieth of the run.
   static constexpr std::chrono::milliseconds kInterval{100};
 
+  [[nodiscard]] bool ask(double share) const {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (callback_.is_none()) return true;
+    const nb::object answer = callback_(share);
+    return answer.is_none() || static_cast<bool>(nb::bool_(answer));
+  }
+
+  const WithoutGil* released_;
   nb::handle callback_;
   Clock::time_point next_look_ = Clock::now();
   bool goes_on_ = true;
@@ -48,9 +49,13 @@ class Lookout {
 /// Reads the options that every job has, and returns `job(options)`, run without the GIL.
 auto run_job(Arguments& arguments, auto& options, const auto& job) {
   arguments.read(options.run);
-  options.run.progress = Lookout(arguments.take("progress"));
+  const nb::handle progress = arguments.take("progress");
+  if (!progress.is_none() && PyCallable_Check(progress.ptr()) == 0) {
+    Arguments::refuse("progress", progress, "a function");
+  }
   arguments.refuse_others();
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
+  options.run.progress = Lookout(released, progress);
   return job(options);
 }
 

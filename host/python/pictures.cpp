@@ -25,7 +25,7 @@ Picture picture_of(nb::handle array) {
                            : type == "H" ? Depth::uint16
                                          : Depth::float32};
   picture.values.resize(picture.pixels() * picture.channels);
-  array_on(picture.values.data(), shape, {})[nb::ellipsis()] = array;
+  imported("numpy", "copyto")(array_on(picture.values.data(), shape, {}), array);
   return picture;
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "arguments.hpp"
+#include "gil.hpp"
 #include "heatbath/estimate.hpp"
 
 namespace heatbath::python {
@@ -20,10 +21,15 @@ using nb::literals::operator""_a;
 
 using Shape = std::vector<std::int64_t>;
 
-/// One of the classes in _results.py.
-inline nb::object result_class(const char* name) {
-  return nb::module_::import_("heatbath._results").attr(name);
+/// Something callable from a Python module.
+inline auto imported(const char* module, const char* name) {
+  return [=]<class... Given>(Given&&... given) {
+    return surviving_shutdown(
+        [&] { return nb::module_::import_(module).attr(name)(std::forward<Given>(given)...); });
+  };
 }
+
+inline auto result_class(const char* name) { return imported("heatbath._results", name); }
 
 /// A row-major array on memory that `owner`, if any, keeps alive.
 template <class Value>

@@ -72,6 +72,7 @@ def test_any_argument_of_a_wrong_type(function):
         (heatbath.ising, "seed", 2**64),
         (heatbath.ising, "sweeps", 2**40),
         (heatbath.ising, "threads", 0),
+        (heatbath.ising, "simd", "mmx"),
         (heatbath.ising, "device", "gpu"),
         (heatbath.potts, "states", 1),
         (heatbath.potts, "pairwise", "linear:-1"),
@@ -101,7 +102,9 @@ def test_any_argument_of_a_wrong_type(function):
         (FactorGraph.quadratic, "edges", [(0, 2**32 + 1)]),
         (FactorGraph.quadratic, "edges", [(0, 1), (1, 0)]),
         (FactorGraph.quadratic, "linear", [[0, 0]]),
+        (FactorGraph.quadratic, "weights", []),
         (FactorGraph.read, "vartype", "spin"),
+        (PAIR.independent, "given", 0),
     ],
 )
 def test_a_bad_value(function, name, value):

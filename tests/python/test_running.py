@@ -82,13 +82,16 @@ def test_a_fresh_seed_is_reported_and_the_hardware_changes_nothing():
     assert again.run.hardware == "scalar, 3 threads"
 
 
-def test_python_exits_cleanly_under_a_running_job():
+def test_python_exits_cleanly_under_running_jobs():
     script = """
-import threading, heatbath
-running = threading.Event()
-job = lambda: heatbath.ising((256, 256), 0.3, sweeps=2**24, progress=lambda share: running.set())
-threading.Thread(target=job, daemon=True).start()
-running.wait()
+import threading, time, warnings, heatbath
+warnings.simplefilter("ignore")
+def work(sweeps):
+    while True:
+        heatbath.ising((64, 64), 0.3, sweeps=sweeps, progress=lambda share: time.sleep(0.001))
+for sweeps in (1, 1, 100, 2**24):
+    threading.Thread(target=work, args=[sweeps], daemon=True).start()
+time.sleep(0.1)
 """
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, check=False, timeout=60

@@ -132,5 +132,5 @@ def _of_energy(
     require_shape("weights", weights, (weights.size,))
     ends = index_rows("edges", edges)
     if ends.size > 0 or weights.size > 0:
-        require_shape("edges", ends, (weights.size, 2))
+        require_shape("edges, with a row for each of weights,", ends, (weights.size, 2))
     return wrap(_core.Graph.of_energy(linear, ends, weights, vartype=vartype, max_cut=max_cut))
