@@ -27,7 +27,9 @@ add_library(heatbath STATIC
   denoise/flat_areas.cpp
   denoise/flip_survey.cpp
   denoise/impulses.cpp
+  denoise/jpeg_grid.cpp
   denoise/labels.cpp
+  denoise/noise_floor.cpp
   denoise/noise_survey.cpp
   denoise/photo.cpp
   denoise/photo_chains.cpp
@@ -37,9 +39,12 @@ add_library(heatbath STATIC
   denoise/photo_start.cpp
   denoise/photo_survey.cpp
   denoise/picture_kinds.cpp
+  denoise/root_curve.cpp
   denoise/roughness.cpp
   denoise/sheet.cpp
   denoise/thin_lines.cpp
+  denoise/unsampled.cpp
+  denoise/white_noise.cpp
   fit/conditional.cpp
   fit/curvature.cpp
   fit/exact_likelihood.cpp

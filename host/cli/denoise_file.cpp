@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cli/denoise_findings.hpp"
 #include "cli/denoise_job.hpp"
@@ -65,6 +66,8 @@ class FileRun {
     std::string label = fmt::format("denoising {:.16}", name);  // The bar must fit one line.
     if (pages_.size() > 1) label += fmt::format(" {}/{}", page + 1, pages_.size());
     if (pages_.size() > 1) name += fmt::format(", page {} of {}", page + 1, pages_.size());
+    infinities_ +=
+        std::ranges::count_if(image.picture.values, [](float value) { return std::isinf(value); });
     Denoised result = with_progress(
         label, options, [&](const auto& with_bar) { return denoise(image.picture, with_bar); });
 
@@ -136,6 +139,10 @@ class FileRun {
     results.add_run(*run_);
     results["input"] = job_.input.string();
     results.add_file("output", job_.output, std::move(output.bytes));
+    if (infinities_ > 0) {
+      output.notes.push_back(
+          fmt::format("infinite values were taken for missing, and filled in: {}", infinities_));
+    }
     results.add_notes(output.notes);
     if (job_.uncertainty) add_uncertainty(results, *job_.uncertainty);
     if (job_.samples) add_samples(results, *job_.samples);
@@ -156,6 +163,7 @@ class FileRun {
   std::vector<Picture> samples_;
   std::vector<PageOutcome> outcomes_;
   std::optional<RunReport> run_;
+  std::int64_t infinities_ = 0;
   bool converged_ = true;
 };
 

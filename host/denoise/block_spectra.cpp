@@ -5,11 +5,13 @@
 #include <numbers>
 #include <optional>
 
+#include "host/model/opponents.hpp"
+
 namespace heatbath {
 namespace {
 
 constexpr int kSide = BlockSpectra::kSide;
-using Samples = std::array<float, std::size_t{kSide} * kSide>;
+using Samples = BlockSpectra::Samples;
 
 /// The orthonormal cosine transform of each length: [length][sample * kSide + frequency].
 const auto kBases = [] {
@@ -29,12 +31,14 @@ const auto kBases = [] {
 
 /// Transforms the columns, and makes them the rows.
 Samples transformed(const Samples& samples, int length) {
-  Samples result{};
+  const Samples& basis = kBases[length];
+  Samples result;
   for (int column = 0; column < kSide; ++column) {
-    for (int i = 0; i < length; ++i) {
-      for (int k = 0; k < kSide; ++k) {
-        result[column * kSide + k] += samples[i * kSide + column] * kBases[length][i * kSide + k];
-      }
+    for (int k = 0; k < kSide; ++k) {
+      float sum = 0;
+      HB_UNROLL
+      for (int i = 0; i < kSide; ++i) sum += samples[i * kSide + column] * basis[i * kSide + k];
+      result[column * kSide + k] = sum;
     }
   }
   return result;
@@ -49,107 +53,117 @@ struct Rectangle {
 
 struct BlockValues {
   float mean;
+  double share_seen;
   Samples deviations{};  ///< Out of 255.
 };
+
+/// With NaN for what is missing, suspect or outside the block. Empty if a pixel is held.
+std::optional<Samples> values_of(const PhotoView& view, const Rectangle& block, int channel) {
+  Samples values;
+  values.fill(NAN);
+  for (int row = 0; row < block.height; ++row) {
+    for (int column = 0; column < block.width; ++column) {
+      const int x = block.left + column;
+      const int y = block.top + row;
+      if (view.is_held(x, y)) return {};
+      if (!view.is_suspect(x, y, channel)) values[row * kSide + column] = view.at(x, y, channel);
+    }
+  }
+  return values;
+}
 
 /// Gaps take the block's mean, and the rest are raised by what they and clipping take away. Empty
 /// if the block has a held pixel, or too little to go by.
 std::optional<BlockValues> read_block(const PhotoView& view, const PhotoRange& range,
                                       const Rectangle& block, int channel) {
-  const int count = block.width * block.height;
-  Samples values{};
-  double seen = 0;
-  double clipped = 0;
+  const std::optional<Samples> values = values_of(view, block, channel);
+  if (!values) return {};
+  int seen = 0;
+  int clipped = 0;
   double sum = 0;
-  for (int i = 0; i < count; ++i) {
-    const int x = block.left + i % block.width;
-    const int y = block.top + i / block.width;
-    if (view.is_held(x, y)) return {};
-    values[i] = view.is_suspect(x, y, channel) ? NAN : view.at(x, y, channel);
-    if (std::isnan(values[i])) continue;
+  for (const float value : *values) {
+    if (std::isnan(value)) continue;
     ++seen;
-    clipped += range.is_clipped(values[i]) ? 1 : 0;
-    sum += values[i];
+    clipped += range.is_clipped(value) ? 1 : 0;
+    sum += value;
   }
+  const double count = block.width * block.height;
   if (seen < std::max(2.0, 0.08 * count) || clipped > 0.9 * seen) return {};
 
-  const double kept = (seen - 1) / (count - 1) * variance_kept(clipped / seen);
-  const double unit = range.usual.unit() * std::sqrt(kept);
-  BlockValues result{static_cast<float>(sum / seen)};
-  for (int i = 0; i < count; ++i) {
-    if (std::isnan(values[i])) continue;
-    result.deviations[i / block.width * kSide + i % block.width] =
-        static_cast<float>((values[i] - sum / seen) / unit);
-  }
+  const double kept = (seen - 1) / (count - 1) * variance_kept(1.0 * clipped / seen);
+  const auto scale = static_cast<float>(1 / (range.usual.unit() * std::sqrt(kept)));
+  BlockValues result{static_cast<float>(sum / seen), seen / count};
+  std::ranges::transform(*values, result.deviations.begin(), [&](float value) {
+    return std::isnan(value) ? 0 : (value - result.mean) * scale;
+  });
   return result;
 }
 
 }  // namespace
 
 BlockSpectra::BlockSpectra(const PhotoView& view, const PhotoRange& range)
-    : range_(range),
+    : channels_(view.channels()),
       width_(std::min(view.width(), kSide)),
-      height_(std::min(view.height(), kSide)) {
-  constexpr double kMostBlocks = 12'000;
+      height_(std::min(view.height(), kSide)),
+      is_of_icon_(view.is_icon()) {
+  constexpr int kMostBlocks = 12'000;
+  spectra_.reserve(static_cast<std::size_t>(kMostBlocks) * channels_);
   const int step = std::max(kSide / 2, view.step_for(kMostBlocks));
   for (int top = 0; top + height_ <= view.height(); top += step) {
-    for (int left = 0; left + width_ <= view.width(); left += step) add_block(view, left, top);
+    for (int left = 0; left + width_ <= view.width(); left += step) {
+      add_block(view, range, left, top);
+    }
   }
 }
 
-void BlockSpectra::add_block(const PhotoView& view, int left, int top) {
-  Block block;
-  for (int channel = 0; channel < view.channels(); ++channel) {
-    const auto read = read_block(view, range_, {left, top, width_, height_}, channel);
-    if (!read) return;
-    const Samples spectrum = transformed(transformed(read->deviations, height_), width_);
-    block.mean[channel] = read->mean;
-    for (int k = 0; k < kSide * kSide; ++k) {
-      block.coefficients[k][channel] = spectrum[k];
-      for (int half = 0; half < 2; ++half) {
-        if (is_in(kDetail, half, k)) block.detail[half] += double{spectrum[k]} * spectrum[k];
-      }
+void BlockSpectra::add_block(const PhotoView& view, const PhotoRange& range, int left, int top) {
+  Colour means{};
+  double seen = 0;
+  for (int channel = 0; channel < channels_; ++channel) {
+    const auto read = read_block(view, range, {left, top, width_, height_}, channel);
+    if (!read) {
+      spectra_.resize(means_.size() * channels_);
+      return;
     }
+    means[channel] = read->mean;
+    seen += read->share_seen / channels_;
+    spectra_.push_back(transformed(transformed(read->deviations, height_), width_));
   }
-  blocks_.push_back(block);
+  means_.push_back(means);
+  seen_ += seen;
 }
 
 /// A thin block has its highest frequencies where a whole one does.
-bool BlockSpectra::is_in(Frequencies ring, int half, int coefficient) const {
-  const int u = coefficient % kSide;
-  const int v = coefficient / kSide;
+BlockSpectra::Coefficients BlockSpectra::coefficients(Frequencies ring,
+                                                      std::optional<int> half) const {
   const int highest = width_ + height_ - 2;
-  return u < width_ && v < height_ && (u + v / 2) % 2 == half &&
-         kHigh.last * (u + v) >= ring.first * highest &&
-         kHigh.last * (u + v) <= ring.last * highest;
-}
-
-std::array<BlockSpectra::Blocks, NoiseModel::kMaxBands> BlockSpectra::in_bands(
-    const Power& brightness) const {
-  std::array<Blocks, NoiseModel::kMaxBands> bands;
-  for (const Block& block : blocks_)
-    bands[range_.band_of(brightness(block.mean))].push_back(&block);
-  return bands;
-}
-
-double BlockSpectra::amplitude(Blocks blocks, Frequencies ring, const Power& power,
-                               double from_share, double to_share) const {
-  constexpr std::size_t kLeastBlocks = 8;
-  const auto all = static_cast<double>(blocks.size());
-  const auto first = static_cast<std::size_t>(from_share * all);
-  const std::size_t end = std::min(
-      std::max(static_cast<std::size_t>(to_share * all), first + kLeastBlocks), blocks.size());
-  double sum = 0;
-  double count = 0;
-  for (int half = 0; half < 2; ++half) {
-    std::ranges::sort(
-        blocks, {}, [&](const Block* block) { return std::pair(block->detail[1 - half], block); });
-    for (int k = 0; k < kSide * kSide; ++k) {
-      if (!is_in(ring, half, k)) continue;
-      for (std::size_t i = first; i < end; ++i, ++count) sum += power(blocks[i]->coefficients[k]);
+  Coefficients some;
+  for (int v = 0; v < height_; ++v) {
+    for (int u = 0; u < width_; ++u) {
+      const int scaled = kHigh.last * (u + v);
+      if (scaled < ring.first * highest || scaled > ring.last * highest) continue;
+      if (!half || (u + v / 2) % 2 == *half) some.push_back(kSide * v + u);
     }
   }
-  return sum > 0 ? std::sqrt(sum / count) : 0;
+  return some;
+}
+
+float BlockSpectra::energy(int block, const Coefficients& some, const Power& power) const {
+  if (channels_ == 1) return power.first[0] * power.second[0] * energy(block, some, 0);
+  const Samples* spectra = &spectra_[static_cast<std::size_t>(block) * channels_];
+  float sum = 0;
+  for (const int k : some) {
+    const Colour amplitudes{spectra[0][k], spectra[1][k], spectra[2][k]};
+    sum += mixed(power.first, amplitudes) * mixed(power.second, amplitudes);
+  }
+  return sum;
+}
+
+float BlockSpectra::energy(int block, const Coefficients& some, int channel) const {
+  const Samples& spectrum = spectra_[static_cast<std::size_t>(block) * channels_ + channel];
+  float sum = 0;
+  for (const int k : some) sum += spectrum[k] * spectrum[k];
+  return sum;
 }
 
 }  // namespace heatbath

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <array>
-#include <functional>
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "host/denoise/photo_range.hpp"
@@ -20,42 +19,53 @@ inline constexpr Frequencies kMiddle{4, 6};
 inline constexpr Frequencies kHigh{8, 14};
 inline constexpr Frequencies kDetail{kLow.first, kMiddle.last};
 
+using Colour = std::array<float, 3>;
+
+/// What is measured of a coefficient: the product of two mixes of its channels.
+struct Power {
+  Colour first;
+  Colour second;
+};
+
 /// A sample of a photograph's blocks, in whose flattest the noise stands alone.
 class BlockSpectra {
  public:
   static constexpr int kSide = 8;
-
-  using Colour = std::array<float, 3>;
-
-  /// The power of one coefficient, given its amplitude in each channel.
-  using Power = std::function<double(const Colour&)>;
-
-  struct Block {
-    Colour mean{};
-    std::array<Colour, std::size_t{kSide} * kSide> coefficients{};
-    std::array<double, 2> detail{};  ///< The energy of each half of kDetail.
-  };
-  using Blocks = std::vector<const Block*>;
+  using Samples = std::array<float, std::size_t{kSide} * kSide>;
+  using Coefficients = std::vector<int>;  ///< Each is kSide * v + u.
 
   BlockSpectra(const PhotoView& view, const PhotoRange& range);
 
-  /// Those whose `brightness(mean)` is in a band.
-  [[nodiscard]] std::array<Blocks, NoiseModel::kMaxBands> in_bands(const Power& brightness) const;
+  [[nodiscard]] int blocks() const { return static_cast<int>(means_.size()); }
+  [[nodiscard]] int channels() const { return channels_; }
 
-  /// The root mean power of some frequencies, out of 255, over the blocks that are ranked between
-  /// two shares from the flattest. Each half of the coefficients is ranked by the other half, so
-  /// that on pure noise the choice leaves no bias. It is 0 if there is nothing to measure.
-  [[nodiscard]] double amplitude(Blocks blocks, Frequencies ring, const Power& power,
-                                 double from_share, double to_share) const;
+  [[nodiscard]] bool is_of_icon() const { return is_of_icon_; }
+
+  /// Of the blocks' values, those that are neither missing nor suspect.
+  [[nodiscard]] double share_seen() const { return seen_ / std::max(blocks(), 1); }
+
+  /// In the picture's units.
+  [[nodiscard]] const Colour& mean(int block) const { return means_[block]; }
+
+  /// All of a ring, or its half 0 or 1, which are interleaved.
+  [[nodiscard]] Coefficients coefficients(Frequencies ring, std::optional<int> half = {}) const;
+
+  /// The sum of a power over some coefficients, with amplitudes out of 255.
+  [[nodiscard]] float energy(int block, const Coefficients& some, const Power& power) const;
+
+  /// The same for the square of one channel.
+  [[nodiscard]] float energy(int block, const Coefficients& some, int channel) const;
 
  private:
-  void add_block(const PhotoView& view, int left, int top);
-  [[nodiscard]] bool is_in(Frequencies ring, int half, int coefficient) const;
+  void add_block(const PhotoView& view, const PhotoRange& range, int left, int top);
 
-  const PhotoRange& range_;
+  int channels_;
   int width_;  ///< Of a block, which is less than kSide in a thin picture.
   int height_;
-  std::vector<Block> blocks_;
+  bool is_of_icon_;
+  double seen_ = 0;
+  std::vector<Colour> means_;
+  std::vector<Samples> spectra_;  ///< By block, then channel.
 };
 
 }  // namespace heatbath

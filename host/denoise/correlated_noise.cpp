@@ -20,43 +20,64 @@ double model_amplitude(double correlation, Frequencies ring) {
   return std::sqrt(sum / count);
 }
 
-/// How the model of correlated noise is fitted to a channel. Blurred noise has a flat top and steep
-/// sides, which the model cannot follow, so it is matched where the picture's detail is.
-struct Fit {
-  Frequencies ring;
-  int most_twentieths;  ///< Of the correlation.
-  double most_excess;   ///< The level rises with the root of the steepness that the model lacks.
-  double factor;
-};
+/// The ratio of the model's amplitudes in two rings.
+double model_fall(double correlation, Frequencies from, Frequencies to) {
+  return model_amplitude(correlation, from) / model_amplitude(correlation, to);
+}
 
-/// A sharp picture shows through at the high frequencies, where the noise is weak.
-constexpr Fit kSharp{kMiddle, 10, 1.3, 1.1};
-
-/// A camera has blurred the picture along with the noise, so nothing is to be learned there.
-constexpr Fit kSoftLuma{kMiddle, 2, 1.3, 1.35};
-constexpr Fit kSoftChroma{kLow, 4, 3, 1};
-
-NoiseSurvey::Channel correlated_channel(const Bands& bands, const Power& power, const Fit& fit) {
-  const Floor floor(bands, power);
+/// The greatest multiple of 0.05 up to `most` at which the model falls less than `fall`.
+double correlation_for(double fall, Frequencies from, Frequencies to, double most) {
   double correlation = 0;
-  const auto fall = [&](Frequencies from, Frequencies to) {
-    return model_amplitude(correlation, from) / model_amplitude(correlation, to);
-  };
-  for (int step = 1; step <= fit.most_twentieths; ++step) {
-    if (floor.high * fall(kMiddle, kHigh) < 0.95 * floor.middle) correlation = step / 20.0;
+  for (int step = 1; step / 20.0 <= most; ++step) {
+    if (model_fall(step / 20.0, from, to) < fall) correlation = step / 20.0;
   }
-  const double excess = floor.low / std::max(floor.middle * fall(kLow, kMiddle), 1e-9);
-  const double factor = fit.factor * std::sqrt(std::clamp(excess, 1.0, fit.most_excess)) /
-                        model_amplitude(correlation, fit.ring);
+  return correlation;
+}
 
-  // A band that holds only edges or texture reads high.
-  const PerBand amplitudes = bands.amplitudes(fit.ring, power);
+double ratio(double above, double below) { return above / std::max(below, 1e-9); }
+
+/// With the sigmas that give a ring `factor` times these amplitudes.
+NoiseSurvey::Channel channel_with(const Bands& bands, const PerBand& amplitudes, Frequencies ring,
+                                  double correlation, double factor) {
+  const double scale = factor / model_amplitude(correlation, ring);
   const double typical = bands.typical(amplitudes);
-  NoiseSurvey::Channel channel{bands.filled(amplitudes), factor * typical, correlation};
+  NoiseSurvey::Channel channel{bands.filled(amplitudes), scale * typical, correlation};
+  // A band that holds only edges or texture reads high.
   for (double& sigma : channel.sigmas) {
-    sigma = factor * std::clamp(sigma, 0.75 * typical, 1.3 * typical);
+    sigma = scale * std::clamp(sigma, 0.75 * typical, 1.3 * typical);
   }
   return channel;
+}
+
+/// Blurred noise has a flat top and steep sides, and the model can follow only one of them. It
+/// follows the top, where the picture is; fitted to the sides it would take shading for noise.
+NoiseSurvey::Channel under_sharp_picture(const Bands& bands, const Power& power) {
+  const Floor floor = Floor::least(bands, power);
+  const double most = correlation_for(0.95 * ratio(floor.middle, floor.high), kMiddle, kHigh, 0.5);
+  const double correlation = correlation_for(ratio(floor.low, floor.middle), kLow, kMiddle, most);
+  const double excess = ratio(floor.low, floor.middle * model_fall(correlation, kLow, kMiddle));
+  return channel_with(bands, bands.least_amplitudes(kMiddle, power), kMiddle, correlation,
+                      1.05 * std::sqrt(std::clamp(excess, 1.0, 1.3)));
+}
+
+/// A camera has blurred the picture along with the noise, so nothing is to be learned at the high
+/// frequencies, and the model is matched where the detail is.
+struct CameraFit {
+  Frequencies ring;
+  double most_correlation;
+  double most_excess;  ///< The level rises with the root of the steepness that the model lacks.
+  double factor;
+};
+constexpr CameraFit kLuma{kMiddle, 0.1, 1.3, 1.35};
+constexpr CameraFit kChroma{kLow, 0.2, 3, 1};
+
+NoiseSurvey::Channel from_camera(const Bands& bands, const Power& power, const CameraFit& fit) {
+  const Floor floor = Floor::typical(bands, power);
+  const double correlation =
+      correlation_for(0.95 * ratio(floor.middle, floor.high), kMiddle, kHigh, fit.most_correlation);
+  const double excess = ratio(floor.low, floor.middle * model_fall(correlation, kLow, kMiddle));
+  return channel_with(bands, bands.amplitudes(fit.ring, power), fit.ring, correlation,
+                      fit.factor * std::sqrt(std::clamp(excess, 1.0, fit.most_excess)));
 }
 
 /// A camera's chroma noise comes from the same sensor as its luma noise, and is harder to measure.
@@ -69,15 +90,11 @@ void draw_towards(NoiseSurvey::Channel& chroma, const NoiseSurvey::Channel& luma
 
 }  // namespace
 
-NoiseSurvey correlated_noise(const Bands& bands, const std::vector<Power>& powers) {
-  const auto in_busiest = [&](Frequencies ring) {
-    return bands.typical(bands.amplitudes(ring, powers[0], 0.85, 1));
-  };
-  const bool is_soft = in_busiest(kMiddle) > 3.9 * in_busiest(kHigh);
+NoiseSurvey correlated_noise(const Bands& bands, const std::vector<Power>& powers, bool is_soft) {
   NoiseSurvey survey{true, is_soft, {}};
   for (int k = 0; k < std::ssize(powers); ++k) {
-    const Fit& fit = is_soft ? (k == 0 ? kSoftLuma : kSoftChroma) : kSharp;
-    survey.channels.push_back(correlated_channel(bands, powers[k], fit));
+    survey.channels.push_back(is_soft ? from_camera(bands, powers[k], k == 0 ? kLuma : kChroma)
+                                      : under_sharp_picture(bands, powers[k]));
     if (is_soft && k > 0) draw_towards(survey.channels[k], survey.channels[0], k == 1 ? 0.85 : 0.7);
   }
   return survey;

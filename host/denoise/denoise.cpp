@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "heatbath/error.hpp"
 #include "host/denoise/models.hpp"
 #include "host/denoise/picture_kinds.hpp"
+#include "host/denoise/root_curve.hpp"
 #include "host/model/picture.hpp"
 #include "host/sampler/checks.hpp"
 
@@ -18,6 +20,16 @@ namespace {
 bool has_nan(const Picture& picture) {
   return picture.depth == Depth::float32 &&
          std::ranges::any_of(picture.values, [](float value) { return std::isnan(value); });
+}
+
+/// Empty if there are none. They come of dividing by a flat field's zeros, and say nothing.
+std::optional<Picture> with_gaps_for_infinities(const Picture& picture) {
+  const auto is_infinite = [](float value) { return std::isinf(value); };
+  if (picture.depth != Depth::float32 || std::ranges::none_of(picture.values, is_infinite))
+    return {};
+  Picture mended = picture;
+  std::ranges::replace_if(mended.values, is_infinite, NAN);
+  return mended;
 }
 
 DenoiseModel model_for(const Picture& noisy, const DenoiseOptions& options) {
@@ -36,9 +48,18 @@ DenoiseModel model_for(const Picture& noisy, const DenoiseOptions& options) {
   return is_noisy_label_map(noisy) ? DenoiseModel::labels : DenoiseModel::photo;
 }
 
+Denoised denoise_stabilised(const Picture& noisy, const DenoiseOptions& options, Run& run) {
+  const auto curve =
+      options.sigma ? std::nullopt : RootCurve::for_linear_colour(noisy, options.mask);
+  if (!curve) return denoise_photo(noisy, options, run);
+  Denoised result = denoise_photo(curve->applied_to(noisy), options, run);
+  curve->undo(result, noisy);
+  return result;
+}
+
 Denoised denoise_as_stored(const Picture& noisy, const DenoiseOptions& options, Run& run) {
   const DenoiseModel model = model_for(noisy, options);
-  auto* method = denoise_photo;
+  auto* method = denoise_stabilised;
   if (model == DenoiseModel::binary) method = denoise_binary;
   if (model == DenoiseModel::labels) method = denoise_labels;
   Denoised result = method(noisy, options, run);
@@ -57,8 +78,10 @@ Denoised denoise_as_grey(const Picture& noisy, const DenoiseOptions& options, Ru
 
 }  // namespace
 
-Denoised denoise(const Picture& noisy, const DenoiseOptions& options, BackendChoice choice) {
+Denoised denoise(const Picture& given, const DenoiseOptions& options, BackendChoice choice) {
   Run run(options.run, std::move(choice));
+  const std::optional<Picture> mended = with_gaps_for_infinities(given);
+  const Picture& noisy = mended ? *mended : given;
   check_picture(noisy, Gaps::allowed);
   if (!options.mask.empty() && std::ssize(options.mask) != noisy.pixels()) {
     throw InputError(fmt::format("the mask has {} values, but the picture has {} x {} pixels",

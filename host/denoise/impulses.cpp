@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <set>
 #include <vector>
 
 namespace heatbath {
@@ -11,19 +10,28 @@ namespace {
 
 constexpr double kSampledPixels = 1 << 16;
 
-/// A value's eight neighbours in order, mirrored at the picture's edge. A missing one counts as
+int mirrored(int i, int count) {
+  if (i < 0) return 1;
+  return i < count ? i : count - 2;
+}
+
+/// A value's eight neighbours, mirrored at the picture's edge. A missing one counts as
 /// the value itself.
 using Ring = std::array<float, 8>;
 
 Ring ring_round(const PhotoView& view, int x, int y, int channel) {
-  const auto mirrored = [](int i, int count) { return i < 0 ? 1 : (i < count ? i : count - 2); };
   Ring ring;
+  HB_UNROLL
   for (int i = 0; i < 8; ++i) {
     const int place = i < 4 ? i : i + 1;
     const float value = view.at(mirrored(x + place % 3 - 1, view.width()),
                                 mirrored(y + place / 3 - 1, view.height()), channel);
     ring[i] = std::isnan(value) ? view.at(x, y, channel) : value;
   }
+  return ring;
+}
+
+Ring sorted(Ring ring) {
   std::ranges::sort(ring);
   return ring;
 }
@@ -52,6 +60,10 @@ bool has_impulses_at(const PhotoView& view, float end, double unit) {
   const auto count = [&](int x, int y, int channel, float value) {
     if (std::abs(value - end) > 32 * unit) return;
     const auto is_far = [&](float other) { return std::abs(other - end) > 64 * unit; };
+    if (x > 0 && x + 1 < view.width() && !is_far(view.at(x - 1, y, channel)) &&
+        !is_far(view.at(x + 1, y, channel))) {
+      return;
+    }
     if (std::ranges::count_if(ring_round(view, x, y, channel), is_far) < 7) return;
     ++(value == end ? at_end : near_end);
   };
@@ -91,95 +103,116 @@ bool has_salt_or_pepper(const PhotoView& view, const PhotoRange& range, bool is_
 /// over more than one pixel.
 class LoneValues {
  public:
-  LoneValues(const PhotoView& view, double unit) : view_(view) {
+  LoneValues(PhotoView& view, const PhotoRange& range) : view_(view) {
     std::vector<float> spreads{0};
     view.for_each_value(
         [&](int x, int y, int channel, float /*value*/) {
           if (view.is_held(x, y)) return;
-          const Ring ring = ring_round(view, x, y, channel);
+          const Ring ring = sorted(ring_round(view, x, y, channel));
           spreads.push_back(ring[5] - ring[2]);
         },
         view.step_for(kSampledPixels / 16));
-    // White noise spreads the middle of a ring over 0.95 sigma.
-    least_gap_ = 2.7 * quantile(spreads, 0.5) + 12 * unit;
+    // White noise spreads the middle of a ring over 0.95 sigma, and sparse counts not at all.
+    least_gap_ = 2.7 * quantile(spreads, 0.5) +
+                 std::max(12 * range.usual.unit(), range.counts_photons ? 3.0 : 0.0);
   }
 
-  /// Whether the gap between a value and its ring, less so many at each end, is `times` what noise
-  /// and detail commonly make.
-  [[nodiscard]] bool is_lone(int x, int y, int channel, int trimmed, double times) const {
-    const float value = view_.at(x, y, channel);
-    const auto is_near = [&](int column) {
-      return column >= 0 && column < view_.width() &&
-             std::abs(view_.at(column, y, channel) - value) < least_gap_ / 2;
+  /// Marks the values whose gap from their ring, less so many at each end, is `times` what noise
+  /// and detail commonly make. Calls `count(value)` for each.
+  template <class Count>
+  void mark(int trimmed, double times, const Count& count) {
+    const auto least = static_cast<float>(times * least_gap_);
+    const int sides = trimmed == 0 ? 2 : 1;
+    const auto stands_out = [=](float left, float value, float right) {
+      return static_cast<int>(std::abs(value - left) > least) +
+                 static_cast<int>(std::abs(value - right) > least) >=
+             sides;
     };
-    if (is_near(x - 1) && is_near(x + 1)) return false;
-    const Ring ring = ring_round(view_, x, y, channel);
-    const float least = ring[trimmed];
-    const float greatest = ring[7 - trimmed];
-    return std::max(least - value, value - greatest) > times * (least_gap_ + ring[5] - ring[2]) &&
-           !has_halo(x, y, channel);
+    view_.sift_values(stands_out, [&](int x, int y, int channel, float value) {
+      const auto beside = [&](int column) {
+        return view_.at(mirrored(column, view_.width()), y, channel);
+      };
+      if (!stands_out(beside(x - 1), value, beside(x + 1)) || view_.is_suspect(x, y, channel))
+        return;
+      if (!is_lone(x, y, channel, trimmed, times)) return;
+      view_.suspect(x, y, channel);
+      count(value);
+    });
   }
 
  private:
-  /// Whether it is a bright point that lifts most of its four neighbours above those beyond them.
-  [[nodiscard]] bool has_halo(int x, int y, int channel) const {
-    if (x < 2 || y < 2 || x + 2 >= view_.width() || y + 2 >= view_.height()) return false;
-    int lifted = 0;
-    for (const auto& [right, down] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
-      const float beyond = view_.at(x + 2 * right, y + 2 * down, channel);
-      const float height = view_.at(x, y, channel) - beyond;
-      const float lift = view_.at(x + right, y + down, channel) - beyond;
-      lifted += height > 0 && lift > std::max<double>(height / 32, least_gap_ / 6) ? 1 : 0;
-    }
-    return lifted >= 3;
+  /// Where values are so thick that 2 are trimmed, a halo is more likely another of them.
+  [[nodiscard]] bool is_lone(int x, int y, int channel, int trimmed, double times) const {
+    const float value = view_.at(x, y, channel);
+    Ring ring = ring_round(view_, x, y, channel);
+    const auto is_near = [&](float other) { return std::abs(other - value) <= times * least_gap_; };
+    if (std::ranges::count_if(ring, is_near) > trimmed) return false;
+    ring = sorted(ring);
+    return std::max(ring[trimmed] - value, value - ring[7 - trimmed]) >
+               times * (least_gap_ + ring[5] - ring[2]) &&
+           (trimmed > 1 || !has_halo(x, y, channel, {1, 0}) || !has_halo(x, y, channel, {0, 1}));
   }
 
-  const PhotoView& view_;
+  /// Whether a bright point lifts a neighbour along an axis above the pixel beyond. Wherever it
+  /// lies in its pixel, a Gaussian of 0.4 pixels lifts one by over 1 / 32 of its height.
+  [[nodiscard]] bool has_halo(int x, int y, int channel, std::array<int, 2> axis) const {
+    const auto at = [&](int steps) {
+      return view_.at(std::clamp(x + steps * axis[0], 0, view_.width() - 1),
+                      std::clamp(y + steps * axis[1], 0, view_.height() - 1), channel);
+    };
+    return std::ranges::any_of(std::array{-1, 1}, [&](int way) {
+      const float ground = at(2 * way);
+      const float height = at(0) - ground;
+      return height > 0 && at(way) - ground > std::max<double>(height / 32, least_gap_ / 4);
+    });
+  }
+
+  PhotoView& view_;
   double least_gap_;
 };
 
 }  // namespace
 
-bool has_few_levels(const PhotoView& view) {
-  constexpr std::size_t kFew = 32;
-  std::set<float> values;
-  const auto add = [&](int /*x*/, int /*y*/, int /*channel*/, float value) {
-    if (values.size() <= kFew) values.insert(value);
-  };
-  view.for_each_value(add, view.step_for(kSampledPixels));
-  return values.size() <= kFew;
-}
-
-Impulses find_impulses(PhotoView& view, const PhotoRange& range, bool is_drawing) {
+Impulses find_impulses(PhotoView& view, PhotoRange& range, bool is_drawing) {
   if (std::min(view.width(), view.height()) < 3) return {};
   const double each = 1.0 / static_cast<double>(view.picture().pixels() * view.channels());
   Impulses found;
 
-  if ((is_drawing || !has_few_levels(view)) && has_salt_or_pepper(view, range, is_drawing)) {
-    view.for_each_value([&](int x, int y, int channel, float /*value*/) {
-      if (!may_be_salt_or_pepper(view, range, x, y, channel)) return;
-      view.suspect(x, y, channel);
-      found.at_ends += each;
-    });
+  if ((is_drawing || !range.has_few_levels) && has_salt_or_pepper(view, range, is_drawing)) {
+    view.sift_values(
+        [&](float /*left*/, float value, float /*right*/) {
+          return std::min(value - range.lowest, range.highest - value) <= 0;
+        },
+        [&](int x, int y, int channel, float /*value*/) {
+          if (!may_be_salt_or_pepper(view, range, x, y, channel)) return;
+          view.suspect(x, y, channel);
+          found.at_ends += each;
+        });
   }
-  // In an icon, single pixels are the design.
-  constexpr int kLeastPixels = 48 * 48;
-  if (is_drawing || view.picture().pixels() < kLeastPixels) return found;
+  if (is_drawing || view.is_icon()) return found;
 
-  const LoneValues lone(view, range.usual.unit());
-  const auto mark = [&](int trimmed, double times) {
-    view.for_each_value([&](int x, int y, int channel, float value) {
-      if (view.is_suspect(x, y, channel) || !lone.is_lone(x, y, channel, trimmed, times)) return;
-      view.suspect(x, y, channel);
-      (range.is_clipped(value) ? found.at_ends : found.between) += each;
-    });
+  std::vector<float> lone_values;
+  const auto count = [&](float value) {
+    (range.is_clipped(value) ? found.at_ends : found.between) += each;
+    if (!range.is_clipped(value)) lone_values.push_back(value);
   };
-  // The more there are, the more of them lie side by side, and the less doubt a value deserves.
-  mark(0, 2.5);
-  constexpr int kLeastToTell = 16;
-  if (found.share() < kLeastToTell * each) return found;
-  if (found.share() > 3e-4) mark(1, 1.5);
-  if (found.between > 5e-3) mark(2, 0.6);
+  // Many hot pixels stretch the range, and so hide the fainter ones until it is fitted again.
+  for (int round = 0; round < 4; ++round) {
+    LoneValues lone(view, range);
+    // The more there are, the more of them lie side by side, and the less doubt a value deserves.
+    lone.mark(0, 2.5, count);
+    constexpr int kLeastToTell = 16;
+    if (found.share() > std::max(3e-4, kLeastToTell * each)) lone.mark(1, 1.5, count);
+    if (found.between > std::max(5e-3, kLeastToTell * each)) {
+      lone.mark(2, found.between - found.beyond > 5e-3 ? 0.6 : 1.5, count);
+    }
+    if (lone_values.empty()) break;
+    const double unit = range.usual.unit();
+    range.fit_usual(view);
+    const auto is_beyond = [&](float value) { return range.within_reach(value) != value; };
+    found.beyond = each * static_cast<double>(std::ranges::count_if(lone_values, is_beyond));
+    if (range.usual.unit() > unit / 2) break;
+  }
   return found;
 }
 

@@ -9,16 +9,14 @@ namespace heatbath {
 struct Impulses {
   double at_ends = 0;  ///< Salt and pepper.
   double between = 0;  ///< Hot pixels and the like.
+  double beyond = 0;   ///< Those of them that are far outside the usual range.
 
   [[nodiscard]] double share() const { return at_ends + between; }
 };
 
 /// Marks those values as suspects. It errs towards too many, since a chain soon takes back a value
 /// that fits but is slow to let go of one that does not.
-Impulses find_impulses(PhotoView& view, const PhotoRange& range, bool is_drawing);
-
-/// Whether the values take few levels, as counts of a few photons do. An end of their range is then
-/// a count like any other, neither clipped nor an impulse.
-bool has_few_levels(const PhotoView& view);
+/// Narrows the usual range to the rest.
+Impulses find_impulses(PhotoView& view, PhotoRange& range, bool is_drawing);
 
 }  // namespace heatbath

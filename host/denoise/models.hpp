@@ -6,7 +6,7 @@
 namespace heatbath {
 
 /// denoise(), on a back end of the caller's choice.
-Denoised denoise(const Picture& noisy, const DenoiseOptions& options, BackendChoice choice);
+Denoised denoise(const Picture& given, const DenoiseOptions& options, BackendChoice choice);
 
 // These take a checked picture, and leave `model` and `run` in the result to their caller.
 Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run& run);

@@ -5,31 +5,30 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "host/denoise/block_spectra.hpp"
 
 namespace heatbath {
 
-using Power = BlockSpectra::Power;
-using PerBand = std::array<double, NoiseModel::kMaxBands>;
-
 inline constexpr double kFlattest = 0.15;
 
-/// One channel's blocks, by their brightness.
+/// The blocks by their brightness, and in each band from the flattest.
 class Bands {
  public:
-  Bands(const BlockSpectra& spectra, const Power& brightness)
-      : spectra_(spectra), bands_(spectra.in_bands(brightness)) {}
+  /// `luma` is the mix of the channels that makes the brightness.
+  Bands(const BlockSpectra& spectra, const PhotoRange& range, const Colour& luma);
 
+  /// The root mean power of some frequencies, out of 255, over the blocks that are ranked between
+  /// two shares from the flattest. Each half of the coefficients is ranked by the other half, so
+  /// that on pure noise the choice leaves no bias. It is 0 if there is nothing to measure.
   [[nodiscard]] PerBand amplitudes(Frequencies ring, const Power& power, double from_share = 0,
-                                   double to_share = kFlattest) const {
-    PerBand values;
-    std::ranges::transform(bands_, values.begin(), [&](const BlockSpectra::Blocks& blocks) {
-      return spectra_.amplitude(blocks, ring, power, from_share, to_share);
-    });
-    return values;
-  }
+                                   double to_share = kFlattest) const;
+
+  /// Those of the very flattest blocks, held under a sensor's noise: a band of nothing but texture
+  /// then counts for no more than the others allow.
+  [[nodiscard]] PerBand least_amplitudes(Frequencies ring, const Power& power) const;
 
   /// The mean over the blocks of `term(band)`.
   template <class Term>
@@ -37,8 +36,8 @@ class Bands {
     double sum = 0;
     double count = 0;
     for (int band = 0; band < NoiseModel::kMaxBands; ++band) {
-      sum += static_cast<double>(bands_[band].size()) * term(band);
-      count += static_cast<double>(bands_[band].size());
+      sum += static_cast<double>(blocks_in(band)) * term(band);
+      count += static_cast<double>(blocks_in(band));
     }
     return sum / std::max(count, 1.0);
   }
@@ -59,51 +58,40 @@ class Bands {
 
   /// A band with few blocks follows the nearest with enough: where it is brighter, as the noise of
   /// photons would.
-  [[nodiscard]] std::vector<double> filled(const PerBand& values) const {
-    constexpr std::size_t kEnough = 24;
-    std::vector<double> result;
-    for (int band = 0; band < NoiseModel::kMaxBands; ++band) {
-      double value = typical(values);
-      for (int step = 2 * NoiseModel::kMaxBands; step > 0; --step) {
-        const int other = band + (step % 2 == 0 ? -step / 2 : step / 2);
-        if (other < 0 || other >= NoiseModel::kMaxBands || bands_[other].size() < kEnough) continue;
-        value = values[other] * std::max(1.0, (band + 0.5) / (other + 0.5));
-      }
-      result.push_back(value);
-    }
-    return result;
-  }
+  [[nodiscard]] std::vector<double> filled(const PerBand& values) const;
 
  private:
+  using Ranking = std::vector<std::pair<float, int>>;  ///< Of the detail, with the block.
+
+  [[nodiscard]] std::size_t blocks_in(int band) const { return rankings_[band][0].size(); }
+
   const BlockSpectra& spectra_;
-  std::array<BlockSpectra::Blocks, NoiseModel::kMaxBands> bands_;
+  std::array<std::array<Ranking, 2>, NoiseModel::kMaxBands> rankings_;  ///< By band and half.
 };
 
-/// What the flattest blocks have in common, in luma or in chroma. The amplitudes are out of 255,
-/// and the thresholds were set by looking at clean, synthetic and real high-ISO pictures.
+/// The spectrum that the flattest blocks have in common, in luma or in chroma, out of 255.
 struct Floor {
-  Floor(const Bands& bands, const Power& power)
-      : low(bands.typical(bands.amplitudes(kLow, power))),
-        middle(bands.typical(bands.amplitudes(kMiddle, power))),
-        high(bands.typical(bands.amplitudes(kHigh, power))),
-        evenness(bands.evenness(kDetail, power)) {}
+  static Floor typical(const Bands& bands, const Power& power) {
+    const auto of = [&](Frequencies ring) { return bands.typical(bands.amplitudes(ring, power)); };
+    return {of(kLow), of(kMiddle), of(kHigh)};
+  }
+
+  /// Less swayed by texture, but more by chance.
+  static Floor least(const Bands& bands, const Power& power) {
+    const auto of = [&](Frequencies ring) {
+      return bands.typical(bands.least_amplitudes(ring, power));
+    };
+    return {of(kLow), of(kMiddle), of(kHigh)};
+  }
+
+  /// Blurred noise falls off ever faster, while a picture under white noise levels out.
+  [[nodiscard]] bool falls_as_blurred_noise(double least_slope) const {
+    return low * high <= 1.2 * middle * middle && middle >= least_slope * high;
+  }
 
   double low;
   double middle;
   double high;
-  double evenness;
-
-  [[nodiscard]] bool is_strong_noise() const { return evenness >= 0.76 && middle >= 5; }
-
-  /// Blurred noise falls off ever faster, while a picture under white noise levels out.
-  [[nodiscard]] bool is_blurred_noise() const {
-    if (low * high > 1.2 * middle * middle) return false;
-    const bool is_as_in_a_camera =
-        middle >= 2.6 * high && middle >= 1.5 && evenness >= 0.6 + 0.025 * middle;
-    // Texture makes the floor both uneven and sloping.
-    const double least_slope = 1.35 + 3 * std::max(0.95 - evenness, 0.0);
-    return is_as_in_a_camera || (is_strong_noise() && middle >= least_slope * high);
-  }
 };
 
 }  // namespace heatbath

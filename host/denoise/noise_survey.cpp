@@ -4,69 +4,73 @@
 #include <cmath>
 
 #include "host/denoise/correlated_noise.hpp"
+#include "host/denoise/jpeg_grid.hpp"
 #include "host/denoise/noise_floor.hpp"
 #include "host/denoise/roughness.hpp"
+#include "host/denoise/white_noise.hpp"
 #include "host/model/opponents.hpp"
 
 namespace heatbath {
 namespace {
 
-using Colour = BlockSpectra::Colour;
+/// The signs of noise in luma or in chroma. The thresholds were set by looking at clean, synthetic,
+/// compressed and real high-ISO pictures.
+struct Signs {
+  Signs(const Bands& bands, const Power& power)
+      : typical(Floor::typical(bands, power)),
+        least(Floor::least(bands, power)),
+        evenness(bands.evenness(kDetail, power)) {}
 
-NoiseSurvey white_noise(const BlockSpectra& spectra, const std::vector<Roughness>& roughness) {
-  const auto channels = static_cast<int>(roughness.size());
-  constexpr Frequencies kFinest{10, kHigh.last};
-  constexpr double kFlat = 0.25;
-  constexpr double kLeastUnevenness = 0.08;
-  NoiseSurvey survey;
-  bool has_bands = false;
-  for (int c = 0; c < channels; ++c) {
-    const Bands bands(spectra, [c](const Colour& mean) { return mean[c]; });
-    const Power own_power = [c](const Colour& x) { return x[c] * x[c]; };
-    PerBand sigmas = bands.amplitudes(kFinest, own_power, 0, kFlat);
-    if (channels > 1) {
-      // Fine detail is much the same in every channel, and drops out of this product.
-      const PerBand apart = bands.amplitudes(
-          kFinest,
-          [c](const Colour& x) { return (x[c] - x[(c + 1) % 3]) * (x[c] - x[(c + 2) % 3]); }, 0,
-          kFlat);
-      std::ranges::transform(sigmas, apart, sigmas.begin(), [](double own, double other) {
-        return std::clamp(other, own / 2, own);
-      });
-    }
-    // Small print leaves no block flat, but it is smooth along its strokes.
-    const auto [smoothest, roughest] = std::minmax(roughness[c].across, roughness[c].down);
-    if (smoothest < (roughest > 1.3 * smoothest ? 0.9 : 0.7) * bands.typical(sigmas)) {
-      for (double& sigma : sigmas) sigma = std::min(sigma, smoothest);
-    }
-    // What is faint and uneven is detail, and any noise is no more than the least of it.
-    if (bands.typical(sigmas) < 4.5 && bands.evenness(kHigh, own_power) < 0.9) {
-      sigmas.fill(std::ranges::min(bands.filled(bands.amplitudes(kFinest, own_power))));
-    }
-    const double typical = bands.typical(sigmas);
-    has_bands |= bands.mean([&](int band) { return std::abs(sigmas[band] - typical); }) >
-                 kLeastUnevenness * typical;
-    survey.channels.push_back({bands.filled(sigmas), typical});
+  [[nodiscard]] bool is_strong_noise() const { return evenness >= 0.76 && least.middle >= 5; }
+
+  [[nodiscard]] bool is_blurred_noise() const {
+    const bool is_as_in_a_camera = typical.falls_as_blurred_noise(2.6) && typical.middle >= 1.5 &&
+                                   evenness >= 0.6 + 0.025 * typical.middle;
+    // Texture makes the floor both uneven and sloping.
+    const double least_slope = 1.35 + 3 * std::max(0.95 - evenness, 0.0);
+    return is_as_in_a_camera || (is_strong_noise() && typical.falls_as_blurred_noise(least_slope) &&
+                                 least.falls_as_blurred_noise(1.25));
   }
-  for (NoiseSurvey::Channel& channel : survey.channels) {
-    if (!has_bands) channel.sigmas = {channel.typical_sigma};
-  }
-  return survey;
-}
+
+  Floor typical;
+  Floor least;
+  double evenness;
+};
 
 /// Whether the noise is correlated between neighbours, or between the channels.
-bool is_correlated(const Bands& bands, const std::vector<Power>& powers) {
-  Floor luma(bands, powers[0]);
+bool is_correlated(Signs luma, const Bands& bands, const std::vector<Power>& powers) {
   if (powers.size() == 1) return luma.is_blurred_noise();
 
   // Chroma has little detail, so it shows the noise best, unless the channels share theirs.
-  const Floor chroma(bands, powers[1]);
+  const Signs chroma(bands, powers[1]);
   if (chroma.is_strong_noise()) return chroma.is_blurred_noise();
-  if (luma.is_strong_noise() && luma.middle < 1.35 * luma.high) return chroma.high < luma.high / 3;
-  // No camera blurs luma's noise and leaves chroma so clean.
-  if (luma.middle > 10 * chroma.middle) return false;
+  if (luma.is_strong_noise() && luma.least.middle < 1.35 * luma.least.high) {
+    return chroma.least.high < luma.least.high / 3;
+  }
+  // No camera blurs luma's noise and leaves chroma's white, or leaves chroma so clean.
+  if (chroma.least.high > 0.5 && chroma.least.middle < 1.5 * chroma.least.high) return false;
+  if (luma.typical.middle > 10 * chroma.typical.middle) return false;
   luma.evenness = std::min(luma.evenness, chroma.evenness);
   return luma.is_blurred_noise();
+}
+
+/// Whether the busiest blocks are blurred too.
+bool is_as_soft_as_a_cameras(const Bands& bands, const Power& luma) {
+  const auto in_busiest = [&](Frequencies ring) {
+    return bands.typical(bands.amplitudes(ring, luma, 0.85, 1));
+  };
+  return in_busiest(kMiddle) > 3.9 * in_busiest(kHigh);
+}
+
+/// A JPEG keeps little of chroma's noise, and of luma's only the lower frequencies, in patches.
+/// That is not even, but unlike a picture's spectrum it has a flat top.
+bool is_compressed_noise(const Signs& luma, const Bands& bands, const std::vector<Power>& powers,
+                         const PhotoView& view) {
+  const Floor& floor = luma.least;
+  if (floor.middle < 5 || !floor.falls_as_blurred_noise(1.25)) return false;
+  if (powers.size() > 1 && floor.middle > 10 * Floor::least(bands, powers[1]).low) return false;
+  return (luma.is_strong_noise() && floor.low <= 1.2 * floor.middle) ||
+         (floor.low <= 1.8 * floor.middle && has_jpeg_grid(view));
 }
 
 }  // namespace
@@ -78,18 +82,22 @@ NoiseSurvey survey_noise(const PhotoView& view, const PhotoRange& range) {
   std::vector<Power> powers;
   std::vector<Roughness> roughness;
   for (int k = 0; k < view.channels(); ++k) {
-    powers.emplace_back(
-        [&row = mix[k]](const Colour& x) { return double{mixed(row, x)} * mixed(row, x); });
+    powers.push_back({mix[k], mix[k]});
     roughness.emplace_back(view, range, k);
   }
-  const Bands bands(spectra, [&](const Colour& mean) { return mixed(mix[0], mean); });
+  const Bands bands(spectra, range, mix[0]);
 
   // A regular pattern is as even as noise, but seldom alike along both axes.
-  const auto [smoother, rougher] = std::minmax(roughness[0].across, roughness[0].down);
-  const bool can_tell =
-      rougher < 2 * smoother && std::min(view.width(), view.height()) >= kLeastSideToTell;
-  return can_tell && is_correlated(bands, powers) ? correlated_noise(bands, powers)
-                                                  : white_noise(spectra, roughness);
+  const auto [smoother, rougher] = roughness[0].levels();
+  if (rougher < 2 * smoother && std::min(view.width(), view.height()) >= kLeastSideToTell) {
+    const Signs luma(bands, powers[0]);
+    if (is_correlated(luma, bands, powers)) {
+      return correlated_noise(bands, powers, is_as_soft_as_a_cameras(bands, powers[0]));
+    }
+    if (is_compressed_noise(luma, bands, powers, view))
+      return correlated_noise(bands, powers, false);
+  }
+  return white_noise(spectra, range, roughness);
 }
 
 }  // namespace heatbath

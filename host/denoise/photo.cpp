@@ -7,6 +7,7 @@
 
 #include "host/denoise/models.hpp"
 #include "host/denoise/photo_chains.hpp"
+#include "host/denoise/unsampled.hpp"
 #include "host/sampler/checks.hpp"
 
 namespace heatbath {
@@ -107,6 +108,7 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
       sum.add(part, chains.sample(view, survey, tables, part));
     }
     sum.finish();
+    add_unsampled_uncertainty(view, survey, result);
   }
   chains.verdict().give(result);
   result.sigma = options.sigma.value_or(root_mean_square_sigma(result.noise));

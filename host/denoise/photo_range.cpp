@@ -1,9 +1,12 @@
 #include "host/denoise/photo_range.hpp"
 
+#include <utility>
 #include <vector>
 
 namespace heatbath {
 namespace {
+
+constexpr double kSampledPixels = 1 << 15;
 
 /// The least of some values, and how many are that.
 struct Least {
@@ -21,39 +24,89 @@ struct Least {
   }
 };
 
+/// Whether there are at most 32 different values.
+bool are_few_levels(const std::vector<float>& values) {
+  constexpr std::size_t kFew = 32;
+  std::vector<float> levels;
+  for (const float value : values) {
+    if (std::ranges::find(levels, value) == levels.end()) levels.push_back(value);
+    if (levels.size() > kFew) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
-PhotoRange::PhotoRange(const PhotoView& view)
-    : rounding(view.picture().depth == Depth::float32 ? 0 : 0.5F) {
-  constexpr double kDimWhite = 48;
-  constexpr double kLeastSteps = 8;
+std::optional<float> level_of_no_photon(const PhotoView& view) {
+  Least least;
+  double surrounded = 0;
+  double singles = 0;
+  const auto count = [&](int x, int y, int channel, float value) {
+    if (value < least.value) surrounded = singles = 0;
+    least.add(value);
+    if (x == 0 || y == 0 || x + 1 == view.width() || y + 1 == view.height()) return;
+    const auto is_dark = [&](int u, int v) { return view.at(u, v, channel) == least.value; };
+    if (!is_dark(x - 1, y) || !is_dark(x + 1, y) || !is_dark(x, y - 1) || !is_dark(x, y + 1))
+      return;
+    ++surrounded;
+    if (value > least.value) singles += value - least.value == 1 ? 1 : -1;
+  };
+  view.for_each_value(count, view.step_for(kSampledPixels));
+  if (singles < 8 + 0.005 * surrounded) return {};
+  return least.value;
+}
+
+PhotoRange::PhotoRange(const PhotoView& view, bool of_photons)
+    : rounding(view.picture().depth == Depth::float32 ? 0 : 0.5F), counts_photons(of_photons) {
+  constexpr float kDimWhite = 48;
   const Depth depth = view.picture().depth;
+  std::vector<float> sample;
+  view.for_each_value([&](int, int, int, float value) { sample.push_back(value); },
+                      view.step_for(kSampledPixels));
+  has_few_levels = are_few_levels(sample);
+
+  const auto is_bright = [](float value) { return value > kDimWhite; };
   Least least;
   Least negated;
-  double count = 0;
-  view.for_each_value([&](int /*x*/, int /*y*/, int /*channel*/, float value) {
-    least.add(value);
-    negated.add(-value);
-    ++count;
-  });
+  if (depth == Depth::uint8 && std::ranges::any_of(sample, is_bright)) {
+    is_for_display = true;
+  } else {
+    view.sift_values(
+        [&](float /*left*/, float value, float /*right*/) {
+          return std::min(value - least.value, -value - negated.value) <= 0;
+        },
+        [&](int /*x*/, int /*y*/, int /*channel*/, float value) {
+          least.add(value);
+          negated.add(-value);
+        });
+    is_for_display = depth == Depth::uint8 && is_bright(-negated.value);
+  }
   if (depth != Depth::uint8 && least.value < -negated.value) {
-    lowest = least.cut(count);
-    highest = -negated.cut(count);
+    const auto all = static_cast<double>(view.picture().pixels() * view.channels());
+    lowest = least.cut(all);
+    highest = -negated.cut(all);
   }
   if (depth != Depth::float32) {
     lowest = std::max(lowest, 0.0F);
     highest = std::min(highest, depth == Depth::uint8 ? 255.0F : 65535.0F);
   }
+  usual =
+      is_for_display ? Levels{0, Levels::kPriorWhite} : usual_levels({least.value, -negated.value});
+  fit_usual(view);
+}
 
+void PhotoRange::fit_usual(const PhotoView& view) {
+  constexpr double kLeastSteps = 8;
+  if (is_for_display) return;
   std::vector<float> values;
-  view.for_each_value(
-      [&](int x, int y, int /*channel*/, float value) {
-        if (!view.is_held(x, y) && !is_clipped(value)) values.push_back(value);
-      },
-      view.step_for(1 << 15));
-  usual = usual_levels(values.empty() ? std::vector{least.value, -negated.value} : values);
-  if (rounding > 0) usual.white = std::max(usual.white, usual.black + kLeastSteps);
-  if (depth == Depth::uint8 && -negated.value > kDimWhite) usual = {0, Levels::kPriorWhite};
+  const auto add = [&](int x, int y, int channel, float value) {
+    if (view.is_held(x, y) || view.is_suspect(x, y, channel) || is_clipped(value)) return;
+    values.push_back(value);
+  };
+  view.for_each_value(add, view.step_for(kSampledPixels));
+  if (!values.empty()) usual = usual_levels(std::move(values));
+  if (rounding > 0 || counts_photons)
+    usual.white = std::max(usual.white, usual.black + kLeastSteps);
 }
 
 }  // namespace heatbath

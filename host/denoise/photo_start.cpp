@@ -77,6 +77,14 @@ class Starter {
     }
   }
 
+  /// Of a datum's noise, less the prior's grain. Its band must have been set.
+  [[nodiscard]] float sigma_at(const PhotoStart& start, const Place& place, int channel) const {
+    const PlaneNoise& plane = survey_.noise[channel];
+    const std::uint32_t band = start.tags[place.in(grid_, grid_.plane(0, channel))];
+    return static_cast<float>(plane.sigmas[band].value /
+                              (1 - plane.correlation.value * plane.correlation.value));
+  }
+
   /// Luma's detail that the blur takes away, shrunk as by a Wiener filter: none of it where the
   /// noise alone would have as much energy.
   [[nodiscard]] Sheet texture_of(const PhotoStart& start) const {
@@ -94,10 +102,8 @@ class Starter {
     for (int pass = 0; pass < kBlurs; ++pass) energy = energy.blurred();
     part_.for_each_pixel([&](const Place& place) {
       const auto variance = [&](int c) {
-        const PlaneNoise& plane = survey_.noise[c];
-        const double sigma = plane.sigmas[start.tags[place.in(grid_, grid_.plane(0, c))]].value /
-                             (1 - plane.correlation.value * plane.correlation.value);
-        return static_cast<float>(sigma * sigma);
+        const float sigma = sigma_at(start, place, c);
+        return sigma * sigma;
       };
       float noise = variance(0);
       if (grid_.channels > 1 && !survey_.model.is_correlated) {
@@ -114,10 +120,12 @@ class Starter {
   /// noise.
   void set_pixel(PhotoStart& start, const Place& place, float texture) const {
     const bool is_held = view_.is_held(place.x, place.y);
-    const auto leash = static_cast<float>(is_held ? 0 : 3 * survey_.typical_sigma);
     Colour colour{};
     Colour data{};
     for (int c = 0; c < grid_.channels; ++c) {
+      const float sigma =
+          std::max(static_cast<float>(survey_.typical_sigma), sigma_at(start, place, c));
+      const float leash = is_held ? 0 : 3 * sigma;
       const float own = filled_[c].at(place.column, place.row);
       colour[c] =
           std::clamp(blurred_[c].at(place.column, place.row) + texture, own - leash, own + leash);

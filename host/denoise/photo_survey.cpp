@@ -17,23 +17,33 @@ constexpr double kGreatestSigma = 500;
 constexpr double kLeastSigmaAmongGaps = 2.5;
 
 /// The prior cannot see noise as fine as its grain, and its cliques are small for noise that is
-/// coarse. Being a mixture of scales, it takes a change of contrast well.
-double contrast_for(double luma_sigma, bool is_a_cameras) {
+/// coarse. Being a mixture of scales, it takes a change of contrast well. A camera's noise is
+/// fine, and other correlated noise is coarser than its level says.
+double contrast_for(double luma_sigma, const NoiseSurvey& found) {
   const double ratio = 25 / std::max(luma_sigma, 1.0);
-  return (is_a_cameras ? 1.35 : 1) * std::min(std::sqrt(ratio * std::sqrt(std::sqrt(ratio))), 4.0);
+  const double for_correlated = found.is_a_cameras ? 1.35 : 0.75;
+  return (found.is_correlated ? for_correlated : 1) *
+         std::min(std::sqrt(ratio * std::sqrt(std::sqrt(ratio))), 4.0);
 }
 
-/// Holds the pixels that the prior cannot reach, and returns whether any other value is missing.
-bool hold_outliers(PhotoView& view, const PhotoRange& range) {
-  std::int64_t seen = 0;
-  view.for_each_value([&](int x, int y, int channel, float value) {
-    ++seen;
-    if (range.within_reach(value) == value || view.is_suspect(x, y, channel)) return;
+/// Holds the pixels that the prior cannot reach, and returns those that were not held already.
+std::vector<std::pair<int, int>> hold_outliers(PhotoView& view, const PhotoRange& range) {
+  std::vector<std::pair<int, int>> outliers;
+  if (range.is_for_display) return outliers;
+  const float least = range.within_reach(-kInfinity);
+  const float greatest = range.within_reach(kInfinity);
+  const auto is_beyond = [=](float /*left*/, float value, float /*right*/) {
+    return std::min(value - least, greatest - value) < 0;
+  };
+  view.sift_values(is_beyond, [&](int x, int y, int channel, float value) {
+    if (!is_beyond(0, value, 0) || view.is_held(x, y) || view.is_suspect(x, y, channel)) return;
     float sum = 0;
     for (int c = 0; c < view.channels(); ++c) sum += view.at(x, y, c);
-    if (!std::isnan(sum)) view.hold(x, y);
+    if (std::isnan(sum)) return;
+    view.hold(x, y);
+    outliers.emplace_back(x, y);
   });
-  return seen < view.picture().pixels() * view.channels();
+  return outliers;
 }
 
 /// Detail only adds to a guess of white noise. Far above it lies a false answer, in which the prior
@@ -42,28 +52,34 @@ bool hold_outliers(PhotoView& view, const PhotoRange& range) {
 /// close.
 Guess sigma_prior(double guess, const NoiseModel& model, double pixels) {
   if (model.is_correlated) return {guess, 0.95 * guess, 1.1 * guess};
-  const double chance = 4 / std::sqrt(pixels / model.bands);
+  const double chance = std::min(4 / std::sqrt(pixels / model.bands), 0.15);
   return {guess, model.bands == 1 ? 0 : guess / 2, (1.12 + chance) * guess};
 }
 
 }  // namespace
 
 PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma)
-    : is_drawing(hold_flat_areas(view)), range(view), channels_(view.channels()) {
+    : PhotoSurvey(view, sigma, level_of_no_photon(view)) {}
+
+PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma, std::optional<float> dark)
+    : is_drawing(hold_flat_areas(view, dark)),
+      range(view, dark.has_value()),
+      channels_(view.channels()),
+      is_given_(sigma || is_drawing) {
   const Impulses impulses = find_impulses(view, range, is_drawing);
-  const bool has_gaps = hold_outliers(view, range) || impulses.share() > 0;
-  const bool is_given = sigma || is_drawing;
+  outliers = hold_outliers(view, range);
   const double given = sigma.value_or(0) / range.usual.unit();
   const NoiseSurvey found =
-      is_given
+      is_given_
           ? NoiseSurvey{false, false, std::vector(channels_, NoiseSurvey::Channel{{given}, given})}
           : survey_noise(view, range);
   choose_units(found);
   // Without noise, white is no more than white.
-  const bool may_clip = typical_sigma > 0 && !has_few_levels(view);
+  const bool may_clip = typical_sigma > 0 && !range.has_few_levels;
   if (!model.is_correlated && (may_clip || impulses.share() > 0)) set_ends(impulses);
 
-  const double least = has_gaps && channels_ > 1 ? kLeastSigmaAmongGaps : kLeastSigma;
+  const bool lacks_channels = channels_ > 1 && (impulses.share() > 0 || view.has_gaps());
+  const double least = lacks_channels ? kLeastSigmaAmongGaps : kLeastSigma;
   const auto pixels = static_cast<double>(view.picture().pixels());
   for (int c = 0; c < channels_; ++c) {
     const double rho = found.channels[c].correlation;
@@ -72,7 +88,11 @@ PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma)
     };
     PlaneNoise& plane = noise.emplace_back();
     for (const double guess : found.channels[c].sigmas) {
-      const Guess prior = is_given ? Guess::exactly(guess) : sigma_prior(guess, model, pixels);
+      Guess prior = is_given_ ? Guess::exactly(guess) : sigma_prior(guess, model, pixels);
+      // The chains cannot tell noise from a grain as strong, and would let it sink.
+      if (!range.is_for_display && guess * contrast() < 2 * kPriorGrains[0]) {
+        prior.lowest = std::max(prior.lowest, 0.9 * guess);
+      }
       plane.sigmas.push_back(
           {in_field(prior.value), in_field(prior.lowest), in_field(prior.highest)});
     }
@@ -81,6 +101,13 @@ PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma)
       plane.impulse_rate = {share, share / 64, std::min(4 * share, 0.95)};
     }
   }
+}
+
+double PhotoSurvey::sigma_of_outlier(int channel, float value) const {
+  if (is_given_) return unit * typical_sigma;
+  const double brightness = (value - range.usual.black) / (range.usual.white - range.usual.black);
+  return unit * std::max(typical_sigma, brightness > 1 ? noise[channel].sigmas.back().value : 0) *
+         std::sqrt(std::max(brightness, 1.0));
 }
 
 void PhotoSurvey::choose_units(const NoiseSurvey& found) {
@@ -93,22 +120,27 @@ void PhotoSurvey::choose_units(const NoiseSurvey& found) {
     model.mix = kFromOpponents;
   }
   double variance = 0;
+  double in_loudest_band = 0;  // Contrast to suit the faint bands would shrink bright points.
   for (const NoiseSurvey::Channel& channel : found.channels) {
     const double marginal = channel.typical_sigma / (1 - channel.correlation * channel.correlation);
     variance += marginal * marginal / (model.is_correlated ? 1 : channels_);
+    in_loudest_band += std::pow(std::ranges::max(channel.sigmas), 2) / channels_;
   }
-  unit = range.usual.unit() / contrast_for(std::sqrt(variance / channels_), found.is_a_cameras);
+  const double luma_variance = (model.is_correlated ? variance : in_loudest_band) / channels_;
+  unit = range.usual.unit() / contrast_for(std::sqrt(luma_variance), found);
   typical_sigma = std::sqrt(variance) * contrast();
 }
 
 /// Where the data are censored, and where impulses land.
 void PhotoSurvey::set_ends(const Impulses& impulses) {
-  model.black = to_field(range.lowest + range.rounding);
+  if (!range.counts_photons) model.black = to_field(range.lowest + range.rounding);
   model.white = to_field(range.highest - range.rounding);
   if (impulses.share() == 0) return;
   const double between = std::clamp(impulses.between / impulses.share(), 1e-4, 0.9);
   model.impulse_at_end = static_cast<float>((1 - between) / 2);
-  model.impulse_density = static_cast<float>(between / (Levels::kPriorWhite * contrast()));
+  // What lands beyond the range is never in doubt, and leaves fewer to be mistaken for noise.
+  const double inside = std::max(between - impulses.beyond / impulses.share(), between / 32);
+  model.impulse_density = static_cast<float>(inside / (Levels::kPriorWhite * contrast()));
 }
 
 /// In a channel's whitened residuals of low frequency.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "host/denoise/impulses.hpp"
@@ -29,9 +30,13 @@ class PhotoSurvey {
   /// variance of whitened residuals, as a multiple of the rest.
   [[nodiscard]] double with_grain(int channel, double sigma, double correlation) const;
 
+  /// In the picture's units. No flat block is so bright, so it is taken to grow as photons' does.
+  [[nodiscard]] double sigma_of_outlier(int channel, float value) const;
+
   bool is_drawing;
   PhotoRange range;
-  double unit = 1;  ///< The field's 1, in the picture's units.
+  std::vector<std::pair<int, int>> outliers;  ///< (x, y) of pixels held for being out of reach.
+  double unit = 1;                            ///< The field's 1, in the picture's units.
   NoiseModel model;
   std::vector<PlaneNoise> noise;  ///< For each channel of the data, in the field's units.
   ChannelMix to_data = kUnmixed;  ///< From the picture's channels, and back.
@@ -39,12 +44,15 @@ class PhotoSurvey {
   double typical_sigma = 0;  ///< In the picture's channels and the field's units.
 
  private:
+  PhotoSurvey(PhotoView& view, std::optional<double> sigma, std::optional<float> dark);
+
   void choose_units(const NoiseSurvey& found);
   void set_ends(const Impulses& impulses);
   [[nodiscard]] double grain_variance(int channel, double correlation) const;
   [[nodiscard]] double without_grain(int channel, double sigma, double correlation) const;
 
   int channels_;
+  bool is_given_;  ///< The noise is known, or there is none.
 };
 
 }  // namespace heatbath

@@ -6,16 +6,24 @@
 namespace heatbath {
 
 float Sheet::mean_round(int x, int y, int reach_x, int reach_y) const {
-  float sum = 0;
-  float count = 0;
-  for (int row = std::max(y - reach_y, 0); row <= std::min(y + reach_y, height - 1); ++row) {
-    for (int i = std::max(x - reach_x, 0); i <= std::min(x + reach_x, width - 1); ++i) {
-      if (std::isnan(at(i, row))) continue;
-      sum += at(i, row);
-      ++count;
-    }
-  }
-  return count > 0 ? sum / count : NAN;
+  return heatbath::mean_round(x, y, reach_x, reach_y, width, height,
+                              [&](int column, int row) { return at(column, row); });
+}
+
+bool Sheet::has_gaps() const {
+  return std::ranges::any_of(values, [](float value) { return std::isnan(value); });
+}
+
+Sheet Sheet::halved() const {
+  Sheet half((width + 1) / 2, (height + 1) / 2);
+  half.for_each([&](int x, int y, float& value) { value = mean_round(2 * x, 2 * y, 1, 1); });
+  return half;
+}
+
+float Sheet::doubled_at(int x, int y) const {
+  const int right = std::min((x + 1) / 2, width - 1);
+  const int below = std::min((y + 1) / 2, height - 1);
+  return (at(x / 2, y / 2) + at(right, y / 2) + at(x / 2, below) + at(right, below)) / 4;
 }
 
 Sheet Sheet::blurred() const {
@@ -34,26 +42,16 @@ Sheet Sheet::blurred() const {
 
 // NOLINTNEXTLINE(misc-no-recursion): once for each halving
 void Sheet::fill_gaps(float fallback) {
-  if (std::ranges::none_of(values, [](float value) { return std::isnan(value); })) return;
+  if (!has_gaps()) return;
   if (values.size() == 1) {
     values[0] = fallback;
     return;
   }
-  Sheet half((width + 1) / 2, (height + 1) / 2);
-  for (int y = 0; y < half.height; ++y) {
-    for (int x = 0; x < half.width; ++x) half.at(x, y) = mean_round(2 * x, 2 * y, 1, 1);
-  }
+  Sheet half = halved();
   half.fill_gaps(fallback);
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) {
-      if (!std::isnan(at(x, y))) continue;
-      const int right = std::min((x + 1) / 2, half.width - 1);
-      const int below = std::min((y + 1) / 2, half.height - 1);
-      at(x, y) = (half.at(x / 2, y / 2) + half.at(right, y / 2) + half.at(x / 2, below) +
-                  half.at(right, below)) /
-                 4;
-    }
-  }
+  for_each([&](int x, int y, float& value) {
+    if (std::isnan(value)) value = half.doubled_at(x, y);
+  });
 }
 
 }  // namespace heatbath

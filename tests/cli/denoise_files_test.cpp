@@ -1,7 +1,9 @@
 // Stacks, folders, label maps and the report.
 
 #include <array>
+#include <cmath>
 #include <random>
+#include <utility>
 
 #include "program.hpp"
 
@@ -53,6 +55,16 @@ TEST_F(DenoiseFiles, GreyStoredAsColourGivesWhatGreyDoes) {
   run("denoise rgb.png rgb.png --seed 1");
   EXPECT_EQ(read_image("rgb.png").picture.values,
             conform(read_image("grey.png").picture, like).values);
+}
+
+TEST_F(DenoiseFiles, AnInfinitePixelIsFilledInAndSaidToBe) {
+  Picture picture = read_image("in/a.png").picture;
+  picture.depth = Depth::float32;
+  const float was = std::exchange(picture.values[500], INFINITY);
+  write_image("inf.tif", {picture});
+  auto json = run("denoise inf.tif out.tif --report out.html --seed 1 --json").json();
+  EXPECT_THAT(json["notes"].dump(), HasSubstr("infinite values"));
+  EXPECT_NEAR(read_image("out.tif").picture.values[500], was, 80);
 }
 
 TEST_F(DenoiseFiles, OnePixelComesBack) {

@@ -35,14 +35,45 @@ TEST(DenoiseGaps, AreFilledWithWiderErrorBars) {
   }
 }
 
-TEST(DenoiseGaps, NanIsAMask) {
+TEST(DenoiseGaps, ThatAreLargeHaveBandsThatCoverWhatTheyHide) {
+  const auto in_hole = [](int x, int y) {
+    return std::max(std::abs(x - 56), std::abs(y - 56)) < 20;
+  };
+  const auto at_border = [](int x, int /*y*/) { return x > 90; };
+  for (const Picture& mask : {drawn(112, 112, in_hole), drawn(112, 112, at_border)}) {
+    DenoiseOptions options = quick();
+    options.mask.assign(mask.values.begin(), mask.values.end());
+    constexpr int kPictures = 4;  // A gap hides only a few large features.
+    double covered = 0;
+    for (int seed = 0; seed < kPictures; ++seed) {
+      const Picture clean =
+          spoiled(terrain(112, 112, seed), [](float height, int) { return 128 + 30 * height; });
+      covered += coverage(denoise(with_noise(clean, 10), options), clean,
+                          [&](std::size_t i) { return options.mask[i] != 0; });
+    }
+    EXPECT_NEAR(covered / kPictures, 0.88, 0.1);
+  }
+}
+
+TEST(DenoiseGaps, ThatAreScatteredDoNotTurnDetailIntoNoise) {
+  const Picture noisy = with_noise(texture_between_plains(128, 96), 10);
+  Dice dice(2);
+  for (const Picture& mask : {drawn(128, 96, [&](int, int) { return dice.below(2); }),
+                              drawn(128, 96, [](int x, int y) { return (x + y) % 2; })}) {
+    DenoiseOptions options = quick();
+    options.mask.assign(mask.values.begin(), mask.values.end());
+    EXPECT_NEAR(denoise(noisy, options).sigma.value_or(0), 10, 1.5);
+  }
+}
+
+TEST(DenoiseGaps, NanAndInfinityAreAMask) {
   Picture noisy = with_noise(colour_scene(60, 40), 10);
   noisy.depth = Depth::float32;
   DenoiseOptions masked = quick();
   masked.mask = mask_for(noisy);
   const Denoised expected = denoise(noisy, masked);
   for (std::size_t i = 0; i < noisy.values.size(); ++i) {
-    if (masked.mask[i / 3] != 0) noisy.values[i] = NAN;
+    if (masked.mask[i / 3] != 0) noisy.values[i] = std::array{NAN, INFINITY, -INFINITY}[i / 3 % 3];
   }
   const Denoised result = denoise(noisy, quick());
   EXPECT_EQ(result.mean.values, expected.mean.values);

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <numeric>
+#include <numbers>
 
 #include "tests/engine/photo_scenes.hpp"
 
@@ -27,6 +27,19 @@ TEST(DenoiseNoise, IsFoundInAnObjectOnBlack) {
   EXPECT_GT(psnr(denoise(noisy, quick()).mean, clean), psnr(noisy, clean) + 6);
 }
 
+TEST(DenoiseNoise, IsFoundBesideACleanLabelWithShading) {
+  const Picture grainy = with_noise(scene(160, 120), 15);
+  const Picture noisy = drawn(160, 120, [&](int x, int y) {
+    return x < 60 && y > 90 ? std::round(200 + x / 2.0 + y / 6.0) : grainy.at(x, y);
+  });
+  const Picture mean = denoise(noisy, quick()).mean;
+  const auto top = [](const Picture& picture) {
+    return drawn(160, 88, [&](int x, int y) { return picture.at(x, y); });
+  };
+  const Picture clean = top(scene(160, 120));
+  EXPECT_GT(psnr(top(mean), clean), psnr(top(noisy), clean) + 9);
+}
+
 TEST(DenoiseNoise, LeavesAPointThatALensHasSpread) {
   const Picture clean = drawn(64, 64, [](int x, int y) {
     return 20 + 220 * std::exp(-(std::pow(x - 30, 2) + std::pow(y - 30, 2)) / 0.6);
@@ -34,17 +47,47 @@ TEST(DenoiseNoise, LeavesAPointThatALensHasSpread) {
   EXPECT_GT(denoise(with_noise(clean, 2), quick()).mean.at(30, 30), 220);
 }
 
+TEST(DenoiseNoise, KeepsTheFluxOfPointsAsNarrowAsHalfAPixel) {
+  constexpr double kBackground = 110;
+  Picture clean = drawn(128, 128, [](int, int) { return kBackground; });
+  Dice dice(1);
+  for (int point = 0; point < 25; ++point) {
+    const double x = 4 + 120 * dice.uniform();
+    const double y = 4 + 120 * dice.uniform();
+    for (int i = 0; i < clean.pixels(); ++i) {
+      const double square = std::pow(i % 128 - x, 2) + std::pow(i / 128 - y, 2);
+      clean.values[i] += static_cast<float>(3000 * std::exp(-2 * square));
+    }
+  }
+  const Denoised result = denoise(
+      in_16_bits(clean, [&](float value) { return value + std::sqrt(value - 96) * dice.normal(); }),
+      quick());
+  const auto flux = [&](const Picture& picture) { return mean_of(picture) - kBackground; };
+  EXPECT_NEAR(flux(result.mean) / flux(clean), 1, 0.03);
+  EXPECT_EQ(result.noise[0].impulse_rate, 0);
+  EXPECT_THAT(result.uncertainty.values, testing::Each(testing::Gt(0)));
+  EXPECT_GT(coverage(result, clean, [&](std::size_t i) { return clean.values[i] > 1500; }), 0.6);
+}
+
+TEST(DenoiseNoise, IsFoundInCellsOnAFifthOfAPhoton) {
+  const Picture clean = drawn(128, 128, [](int x, int y) {
+    return 0.2 + 30 / (1 + std::exp((std::hypot(x % 64 - 30, y % 64 - 34) - 15) / 1.5));
+  });
+  Dice dice(1);
+  const Picture counts = in_16_bits(clean, [&](float mean) { return photons(dice, mean); });
+  const Denoised result = denoise(counts, quick());
+  EXPECT_GT(psnr(result.mean, clean), psnr(counts, clean) + 8);
+  EXPECT_NEAR(mean_of(result.mean) / mean_of(clean), 1, 0.03);
+  EXPECT_THAT(result.uncertainty.values, testing::Each(testing::Gt(0)));
+}
+
 TEST(DenoiseNoise, KeepsTheBrightnessOfAFewPhotons) {
   Dice dice(1);
-  Picture counts = drawn(64, 64, [&](int /*x*/, int /*y*/) {
-    int photons = 0;
-    for (int chance = 0; chance < 20; ++chance) photons += dice.below(20) == 0 ? 1 : 0;
-    return photons;
-  });
-  counts.depth = Depth::uint16;
+  const Picture counts = in_16_bits(drawn(64, 64, [](int, int) { return 1; }),
+                                    [&](float mean) { return photons(dice, mean); });
   const Denoised result = denoise(counts, quick());
   EXPECT_EQ(result.noise[0].impulse_rate, 0);
-  EXPECT_NEAR(std::reduce(result.mean.values.begin(), result.mean.values.end()) / 64 / 64, 1, 0.1);
+  EXPECT_NEAR(mean_of(result.mean), 1, 0.1);
 }
 
 TEST(DenoiseNoise, DiffersByChannel) {
@@ -74,6 +117,50 @@ TEST(DenoiseNoise, GrowsWithBrightness) {
   }
 }
 
+TEST(DenoiseNoise, OfLinearDataIsFaintBesideTheirTexture) {
+  const Picture clean = in_16_bits(texture_between_plains(160, 128),
+                                   [](float value) { return 4000 * std::pow(value / 255, 2.2); });
+  Dice dice(1);
+  const auto sigma_at = [](double brightness) { return std::sqrt(brightness + 9); };
+  const Picture noisy =
+      in_16_bits(clean, [&](float value) { return value + sigma_at(value) * dice.normal(); });
+  const Denoised result = denoise(noisy, quick());
+  const auto& levels = result.noise[0].by_brightness;
+  ASSERT_GE(levels.size(), 6);
+  for (const auto& [brightness, sigma] : levels) {
+    EXPECT_NEAR(sigma / sigma_at(brightness), 1, 0.35) << brightness;
+  }
+  EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 1);
+}
+
+TEST(DenoiseNoise, OfLinearColourLeavesTheDetailOfASaturatedSurface) {
+  // Shading multiplies the channels, so it is strong in red and faint in blue.
+  Picture clean{96, 96, 3, Depth::uint16, {}};
+  const Picture relief = terrain(96, 96);
+  for (int i = 0; i < clean.pixels(); ++i) {
+    const float light = 3000 * std::pow(0.1F + static_cast<float>(i % 96) / 110, 2.0F) *
+                        (1 + 0.06F * relief.values[i]);
+    clean.values.insert(clean.values.end(), {200 + light, 200 + 0.35F * light, 200 + 0.3F * light});
+  }
+  std::fill_n(clean.values.begin(), 3 * 96 * 4, 200);
+  Dice dice(1);
+  const auto sigma_at = [](double value) { return std::sqrt(value - 200); };
+  const Picture noisy =
+      in_16_bits(clean, [&](float value) { return value + sigma_at(value) * dice.normal(); });
+  const Denoised result = denoise(noisy, quick());
+  EXPECT_EQ(result.mean.depth, Depth::uint16);
+  EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 3);
+  EXPECT_NEAR(mean_of(result.mean), mean_of(clean), 1);
+  EXPECT_NEAR(coverage(result, clean, [](std::size_t) { return true; }), 0.9, 0.08);
+  EXPECT_NEAR(result.sigma.value_or(0) / sigma_at(mean_of(clean)), 1, 0.15);
+  for (const auto& [brightness, sigma] : result.noise[0].by_brightness) {
+    if (brightness < 300) continue;
+    EXPECT_NEAR(sigma / sigma_at(brightness), 1, 0.25) << brightness;
+  }
+  EXPECT_EQ(result.mean.at(50, 1), 200);
+  EXPECT_EQ(result.uncertainty.at(50, 1), 0);
+}
+
 TEST(DenoiseNoise, IsCorrelatedBetweenNeighbours) {
   for (const Picture& clean : {scene(160, 120), colour_scene(130, 100)}) {
     // Each value has the sum of 2 x 2 normals, so sigma is 12 and the correlation 1 / 2.
@@ -89,8 +176,80 @@ TEST(DenoiseNoise, IsCorrelatedBetweenNeighbours) {
     const Denoised result = denoise(noisy, quick());
     EXPECT_NEAR(result.noise[0].correlation, 0.5, 0.2);
     EXPECT_NEAR(result.sigma.value_or(0), 12, 2.5);
-    EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 5);
+    DenoiseOptions as_white = quick();
+    as_white.sigma = 12;
+    EXPECT_GT(psnr(result.mean, clean), psnr(denoise(noisy, as_white).mean, clean) + 1.5);
   }
+}
+
+/// Rounds the cosine coefficients of 8 x 8 blocks to multiples of `step(u + v)`, as JPEG does.
+template <class Step>
+Picture quantised(const Picture& picture, const Step& step) {
+  const auto wave = [](int frequency, int i) {
+    return std::cos(std::numbers::pi * frequency * (i + 0.5) / 8) /
+           (frequency == 0 ? std::sqrt(8) : 2);
+  };
+  Picture result = drawn(picture.width, picture.height, [](int, int) { return 0; });
+  for (int k = 0; k < 64; ++k) {
+    std::array<double, 64> basis{};
+    for (int i = 0; i < 64; ++i) basis[i] = wave(k % 8, i % 8) * wave(k / 8, i / 8);
+    for (int block = 0; block < picture.pixels() / 64; ++block) {
+      const auto index = [&](int i) {
+        return picture.index(8 * block % picture.width + i % 8,
+                             8 * block / picture.width * 8 + i / 8);
+      };
+      double sum = 0;
+      for (int i = 0; i < 64; ++i) sum += basis[i] * picture.values[index(i)];
+      sum = step(k % 8 + k / 8) * std::round(sum / step(k % 8 + k / 8));
+      for (int i = 0; i < 64; ++i) result.values[index(i)] += static_cast<float>(sum * basis[i]);
+    }
+  }
+  return result;
+}
+
+/// With about the steps of quality 50, and with chroma at half the size.
+Picture compressed(const Picture& colour) {
+  const auto luma_at = [&](int x, int y) {
+    return 0.3 * colour.at(x, y, 0) + 0.59 * colour.at(x, y, 1) + 0.11 * colour.at(x, y, 2);
+  };
+  const Picture luma = quantised(drawn(colour.width, colour.height, luma_at),
+                                 [](int ring) { return std::min(11.0 + ring * ring, 100.0); });
+  Picture result = colour;
+  for (int c = 0; c < 3; ++c) {
+    const auto chroma_at = [&](int x, int y) {
+      double sum = 0;
+      for (int i = 0; i < 4; ++i) {
+        sum += colour.at(2 * x + i % 2, 2 * y + i / 2, c) - luma_at(2 * x + i % 2, 2 * y + i / 2);
+      }
+      return sum / 4;
+    };
+    const Picture chroma = quantised(drawn(colour.width / 2, colour.height / 2, chroma_at),
+                                     [](int ring) { return ring < 3 ? 25.0 : 130.0; });
+    for (int i = 0; i < luma.pixels(); ++i) {
+      result.values[3 * i + c] = luma.values[i] + chroma.at(i % luma.width / 2, i / luma.width / 2);
+    }
+  }
+  return spoiled(result, [](float value, int) { return value; });
+}
+
+TEST(DenoiseNoise, IsFoundInAStronglyCompressedPicture) {
+  Picture clean{128, 96, 3, Depth::uint8, {}};
+  for (const float value : scene(128, 96).values) {
+    clean.values.insert(clean.values.end(), {value + 15, value, value - 20});
+  }
+  const Picture noisy = compressed(with_noise(clean, 20));
+  EXPECT_GT(psnr(denoise(noisy, quick()).mean, clean), psnr(noisy, clean) + 4);
+  const Picture noiseless = compressed(clean);
+  EXPECT_GT(psnr(denoise(noiseless, quick()).mean, noiseless), 45);
+}
+
+TEST(DenoiseNoise, IsNotMadeUpFromTheGapsThatImpulsesLeave) {
+  const Picture clean = texture_between_plains(128, 96);
+  Dice dice(1);
+  const Picture noisy = spoiled(with_noise(clean, 1), [&](float value, int) {
+    return dice.uniform() < 0.2 ? 255.0 * dice.below(2) : value;
+  });
+  EXPECT_LT(denoise(noisy, quick()).sigma.value_or(255), 2);
 }
 
 TEST(DenoiseNoise, HasSaltAndPepper) {
@@ -127,6 +286,17 @@ TEST(DenoiseNoise, HasHotPixelsFarBeyondTheRest) {
   const Denoised result = denoise(noisy, quick());
   EXPECT_NEAR(std::log(result.noise[0].impulse_rate / 1e-3), 0, 1);
   EXPECT_NEAR(psnr(result.mean, clean), without, 0.6);
+
+  // So many that they would stretch the range.
+  for (std::size_t i = 3; i < noisy.values.size(); i += 97) {
+    noisy.values[i] = static_cast<float>(400 + 4 * i);
+  }
+  Picture mean = denoise(noisy, quick()).mean;
+  for (std::size_t i = 3; i < noisy.values.size(); i += 97) {
+    // On the disc's edge, nothing says which side a lost pixel was on.
+    EXPECT_NEAR(std::exchange(mean.values[i], result.mean.values[i]), clean.values[i], 110);
+  }
+  EXPECT_NEAR(psnr(mean, clean), without, 1);
 }
 
 }  // namespace

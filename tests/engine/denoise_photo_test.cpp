@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "tests/engine/photo_scenes.hpp"
 
@@ -10,11 +9,6 @@ namespace {
 
 using testing::Each;
 using testing::FloatNear;
-
-double mean_of(const Picture& picture) {
-  return std::reduce(picture.values.begin(), picture.values.end(), 0.0) /
-         static_cast<double>(picture.values.size());
-}
 
 TEST(DenoisePhoto, FindsTheNoiseLevelAndRemovesMostOfIt) {
   const Picture clean = scene(150, 110);
@@ -93,6 +87,26 @@ TEST(DenoisePhoto, KeepsUnusedChannelsApartAndGreyGrey) {
   }
 }
 
+TEST(DenoisePhoto, SamplesMergedChannelsApart) {
+  const Picture first = with_noise(scene(64, 50), 20);
+  const Picture second = with_noise(texture_between_plains(64, 50), 10, 2);
+  const Picture faint = spoiled(second, [](float value, int) { return value / 6; });
+  // Magenta and green, and then three stains of which one is faint.
+  for (const auto& channels : {std::array{first, second, first}, {first, second, faint}}) {
+    Picture merged{first.width, first.height, 3, Depth::uint8, {}};
+    for (int i = 0; i < 3 * merged.pixels(); ++i)
+      merged.values.push_back(channels[i % 3].values[i / 3]);
+    const Picture mean = denoise(merged, quick()).mean;
+    for (int c = 0; c < 3; ++c) {
+      const Picture own =
+          drawn(mean.width, mean.height, [&](int x, int y) { return mean.at(x, y, c); });
+      // Two runs differ by the root of 2 times the error of one.
+      const Denoised alone = denoise(channels[c], quick());
+      EXPECT_LT(rms_difference(own, alone.mean), 2 * alone.monte_carlo_error.value_or(0)) << c;
+    }
+  }
+}
+
 TEST(DenoisePhoto, DoesBetterOnColourThanOnItsChannels) {
   const Picture clean = colour_scene(110, 90);
   const Picture noisy = with_noise(clean, 25);
@@ -124,6 +138,42 @@ TEST(DenoisePhoto, LeavesCleanPicturesAlone) {
   for (const float level : {0.0F, 77.0F, 255.0F}) {
     const Picture flat = drawn(30, 20, [&](int, int) { return level; });
     EXPECT_THAT(denoise(flat, options).mean.values, Each(FloatNear(level, 0.499F)));
+  }
+}
+
+TEST(DenoisePhoto, DoesNotTakeEvenTextureInLumaForACamerasNoise) {
+  // As even as blurred noise and with its spectrum, but a camera's would be in chroma too.
+  const Picture white = with_noise(drawn(97, 97, [](int, int) { return 120; }), 24);
+  Picture stone{96, 96, 3, Depth::uint8, {}};
+  for (int i = 0; i < stone.pixels(); ++i) {
+    const int x = i % 96;
+    const int y = i / 96;
+    const float value = std::round(
+        (white.at(x, y) + white.at(x + 1, y) + white.at(x, y + 1) + white.at(x + 1, y + 1)) / 4);
+    stone.values.insert(stone.values.end(), {value + 20, value, std::round(0.9F * value)});
+  }
+  EXPECT_GT(psnr(denoise(stone, quick()).mean, stone), 45);
+}
+
+TEST(DenoisePhoto, LeavesCleanIconsAlone) {
+  Picture rings{8, 8, 3, Depth::uint8, {}};
+  for (int i = 0; i < 3 * 64; ++i) {
+    const int pixel = i / 3;
+    const double hue =
+        1.3 * std::hypot(pixel % 8 - 3.5, std::floor(pixel / 8.0) - 3.5) + 2.1 * (i % 3);
+    rings.values.push_back(
+        static_cast<float>(std::clamp(std::round(128 + 220 * std::cos(hue)), 0.0, 255.0)));
+  }
+  const Picture ramp_beside_lines = drawn(32, 32, [](int x, int y) {
+    if (x >= 24) return y % 2 * 255.0;
+    return x >= 16 ? 200 : std::round(255 * std::pow(y / 31.0, x < 8 ? 1 : 0.35));
+  });
+  const Picture dots = drawn(
+      32, 32, [](int x, int y) { return x % 9 == 4 && y % 9 == 4 ? 250 : 10 + 2 * x + 3 * y; });
+  for (const Picture& icon : {rings, ramp_beside_lines, dots}) {
+    const Denoised result = denoise(icon, quick());
+    EXPECT_GT(psnr(result.mean, icon), 50) << icon.values[0];
+    EXPECT_TRUE(result.converged) << icon.values[0];
   }
 }
 
@@ -169,7 +219,9 @@ TEST(DenoisePhoto, IsNotThrownByAnOffsetOrAnOutlier) {
     // One alone would be a hot pixel.
     const std::array spot = {555, 556, 655, 656};
     for (const int i : spot) stored.values[i] = outlier;
-    Picture mean = denoise(stored, quick()).mean;
+    const Denoised result = denoise(stored, quick());
+    EXPECT_GT(result.uncertainty.values[spot[0]], 18);
+    Picture mean = result.mean;
     for (const int i : spot)
       EXPECT_EQ(std::exchange(mean.values[i], clean.values[i] + 30000), outlier);
     for (float& value : mean.values) value -= 30000;

@@ -3,6 +3,7 @@
 // Inputs and measures for the tests of denoising photographs.
 
 #include <cmath>
+#include <numeric>
 
 #include "tests/engine/fixtures.hpp"
 
@@ -17,6 +18,11 @@ inline DenoiseOptions quick(std::uint64_t seed = 1) {
 
 inline double rms_difference(const Picture& a, const Picture& b) {
   return 255 / std::pow(10, psnr(a, b) / 20);
+}
+
+inline double mean_of(const Picture& picture) {
+  return std::reduce(picture.values.begin(), picture.values.end(), 0.0) /
+         static_cast<double>(picture.values.size());
 }
 
 /// scene(), with a colour that changes at its edges.
@@ -37,6 +43,53 @@ Picture spoiled(Picture picture, const Noisy& noisy) {
     picture.values[i] = static_cast<float>(std::clamp(std::round(value), 0.0, 255.0));
   }
   return picture;
+}
+
+/// A count of photons, as the arrivals of a Poisson process. The mean must be under 700.
+inline float photons(Dice& dice, double mean) {
+  int count = 0;
+  for (double left = std::exp(mean) * dice.uniform(); left > 1; left *= dice.uniform()) ++count;
+  return static_cast<float>(count);
+}
+
+/// Each value becomes `noisy(value)`, rounded to 16 bits.
+template <class Noisy>
+Picture in_16_bits(Picture picture, const Noisy& noisy) {
+  picture.depth = Depth::uint16;
+  for (float& value : picture.values) value = static_cast<float>(std::round(noisy(value)));
+  return picture;
+}
+
+/// A sum of waves with nearly as much contrast in every octave, as a photograph has. Its root mean
+/// square is about 1.
+inline Picture terrain(int width, int height, std::uint64_t seed = 1) {
+  Dice dice(seed);
+  Picture land = drawn(width, height, [](int, int) { return 0; });
+  for (int wave = 0; wave < 120; ++wave) {
+    const double frequency = 0.04 * std::pow(70, wave / 120.0);
+    const double angle = 6.28 * dice.uniform();
+    const double across = frequency * std::cos(angle);
+    const double down = frequency * std::sin(angle);
+    const double phase = 6.28 * dice.uniform();
+    for (int y = 0; y < height; ++y) {
+      for (int x = 0; x < width; ++x) {
+        land.values[land.index(x, y)] += static_cast<float>(
+            0.08 / std::pow(frequency, 0.33) * std::sin(across * x + down * y + phase));
+      }
+    }
+  }
+  return land;
+}
+
+/// Sharp, strong texture, but for a plain strip at each side: one dark and one bright.
+inline Picture texture_between_plains(int width, int height) {
+  Dice dice(7);
+  return drawn(width, height, [&](int x, int y) {
+    if (x < width / 4) return 30.0 + y / 8;
+    if (x >= width - width / 4) return 220.0 - y / 8;
+    const double level = 70 + 100.0 * y / height;
+    return std::round(level + 40 * std::sin(0.9 * x + 0.5 * y) + 20 * dice.uniform());
+  });
 }
 
 /// The share of the values, among those that `counts(index)`, that lie in their 90% bands.

@@ -79,7 +79,7 @@ TEST(Run, RefusesBadPictures) {
   EXPECT_THAT(of({1, 1, 2, Depth::uint8, {0, 0}}), refuses("channels"));
   EXPECT_THAT(of({2, 2, 1, Depth::uint8, {0}}), refuses("1 values"));
   EXPECT_THAT(of({2, 1, 1, Depth::uint8, {0, 256}}), refuses("column 1, row 0"));
-  EXPECT_THAT(of({1, 2, 1, Depth::float32, {0, INFINITY}}), refuses("column 0, row 1"));
+  EXPECT_THAT(of({1, 2, 1, Depth::float32, {0, 1e36F}}), refuses("column 0, row 1"));
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ struct DenoiseOptions {
   std::optional<Prior> prior;  ///< Prior::builtin() when empty.
 
   /// Photo: empty, or one value a pixel, row by row, that is not zero where the pixel is missing.
-  /// A value of a float picture that is NaN is missing too.
+  /// A value of a float picture that is NaN or infinite is missing too.
   std::vector<std::uint8_t> mask;
 
   int samples = 0;          ///< Photo: how many posterior draws to return.

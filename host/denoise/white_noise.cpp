@@ -1,0 +1,249 @@
+// Detail only adds to the finest frequencies of a block, so each band of brightness bounds white
+// noise from above. Under those bounds goes a sensor's variance, a + b * brightness.
+
+#include "host/denoise/white_noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/denoise/sensor_noise.hpp"
+
+namespace heatbath {
+namespace {
+
+constexpr int kBands = NoiseModel::kMaxBands;
+constexpr Frequencies kFinest{10, kHigh.last};
+constexpr int kLeastBlocks = 8;
+constexpr double kFaint = 4.5;  ///< A sigma that a clean photograph's own grain may have.
+
+/// Mean powers in one channel of a block.
+struct BlockPowers {
+  float detail;
+  float finest;
+  float unshared;  ///< The part of `finest` that the other channels lack, as they do its noise.
+  float brightness;
+};
+
+/// What a band's flattest blocks show.
+struct BandFloor {
+  double blocks = 0;
+  double plain_blocks = 0;  ///< With no more detail than the noise would give them.
+  double brightness = 0;
+  double variance = 0;
+  double bound = kInfinity;  ///< On the variance, allowing for chance.
+  double slope = kInfinity;  ///< The power of their detail over that of their finest frequencies.
+};
+using Floors = std::array<BandFloor, kBands>;
+
+/// Measures the plain blocks, or the flattest 3% if fewer are plain. Which are plain depends on the
+/// measure, so it is repeated. White noise's frequencies are independent, so choosing by some
+/// leaves no bias in the others. Detail under `least_detail` always counts as plain.
+///
+/// Gaps mirror the detail into the finest frequencies, so the more there are, the less may be
+/// chosen and the less plainness means.
+BandFloor floor_of(std::vector<BlockPowers> blocks, double coefficients, double least_detail,
+                   double seen) {
+  if (blocks.empty()) return {};
+  std::ranges::sort(blocks, {}, &BlockPowers::detail);
+  const auto all = std::ssize(blocks);
+  const double least_share = 0.03 + 0.5 * (1 - seen) * (1 - seen) * (1 - seen);
+  const auto fewest = std::min(
+      all,
+      std::max<std::ptrdiff_t>(kLeastBlocks, std::lround(least_share * static_cast<double>(all))));
+  auto count = std::max(fewest, all / 4);
+  const auto mean = [&](float BlockPowers::*power) {
+    double sum = 0;
+    for (std::ptrdiff_t i = 0; i < count; ++i) sum += blocks[i].*power;
+    return sum / static_cast<double>(count);
+  };
+  std::ptrdiff_t plain = 0;
+  for (int round = 0; round < 6; ++round) {
+    // Four in five blocks of pure noise have less.
+    const double most_detail = 1.25 * std::max(mean(&BlockPowers::finest), least_detail);
+    plain =
+        std::ranges::upper_bound(blocks, most_detail, {}, &BlockPowers::detail) - blocks.begin();
+    count = std::max(plain, fewest);
+  }
+  const double finest = mean(&BlockPowers::finest);
+  const double variance = std::clamp(mean(&BlockPowers::unshared), finest / 4, finest);
+  // Blocks overlap, which about halves their worth. A tenth more is for the errors of clipping.
+  const double error = std::sqrt(4 / (coefficients * seen * static_cast<double>(count)));
+  return {.blocks = static_cast<double>(all),
+          .plain_blocks = static_cast<double>(plain) * std::max(2 * seen - 1, 0.0),
+          .brightness = mean(&BlockPowers::brightness),
+          .variance = variance,
+          .bound = variance * (1.1 + 2 * error),
+          .slope = mean(&BlockPowers::detail) / std::max(finest, 1e-9)};
+}
+
+/// A pasted label would pull the fit down to nothing. If a tenth of the blocks look like strong
+/// white noise, this drops those with under a quarter of its amplitude, unless they are more or
+/// just darker.
+void drop_noiseless(std::vector<BlockPowers>& blocks) {
+  std::vector<float> variances;
+  std::vector<float> brightnesses;
+  for (const BlockPowers& block : blocks) {
+    if (block.detail > 2 * block.finest || block.finest < kFaint * kFaint) continue;
+    variances.push_back(block.finest);
+    brightnesses.push_back(block.brightness);
+  }
+  if (10 * variances.size() <= blocks.size()) return;
+  const double variance = quantile(variances, 0.5);
+  const double brightness = quantile(brightnesses, 0.5) + 1e-9;
+  const auto is_noiseless = [&](const BlockPowers& block) {
+    return 16 * block.finest < variance * std::min(block.brightness / brightness, 1.0);
+  };
+  if (std::ranges::count_if(blocks, is_noiseless) < std::ssize(variances)) {
+    std::erase_if(blocks, is_noiseless);
+  }
+}
+
+Floors floors_of(const BlockSpectra& spectra, const PhotoRange& range, int channel) {
+  const auto detail = spectra.coefficients(kDetail);
+  const auto finest = spectra.coefficients(kFinest);
+  const auto details = static_cast<float>(std::max<std::size_t>(detail.size(), 1));
+  const auto finests = static_cast<float>(std::max<std::size_t>(finest.size(), 1));
+  // Fine detail is much the same in every channel, and drops out of this product.
+  Power unshared{};
+  unshared.first[(channel + 1) % 3] = unshared.second[(channel + 2) % 3] = -1;
+  unshared.first[channel] = unshared.second[channel] = 1;
+
+  std::vector<BlockPowers> blocks(spectra.blocks());
+  for (int block = 0; block < spectra.blocks(); ++block) {
+    blocks[block] = {spectra.energy(block, detail, channel) / details,
+                     spectra.energy(block, finest, channel) / finests,
+                     spectra.energy(block, finest, unshared) / finests,
+                     static_cast<float>(range.brightness_of(spectra.mean(block)[channel]))};
+  }
+  if (spectra.share_seen() > 0.99) drop_noiseless(blocks);  // Gaps make any edge look white.
+  std::array<std::vector<BlockPowers>, kBands> bands;
+  for (const BlockPowers& block : blocks) bands[band_at(block.brightness)].push_back(block);
+
+  // The flattest blocks of sparse counts are just those with the fewest photons.
+  const double photon = range.counts_photons ? 1 / range.usual.unit() : 0;
+  Floors floors;
+  for (int band = 0; band < kBands; ++band) {
+    floors[band] = floor_of(std::move(bands[band]), finests, photon * photon, spectra.share_seen());
+  }
+  return floors;
+}
+
+/// The mean over the blocks of `term(band)`.
+template <class Term>
+double mean_over(const Floors& floors, const Term& term) {
+  double sum = 0;
+  double count = 0;
+  for (int band = 0; band < kBands; ++band) {
+    if (floors[band].blocks > 0) sum += floors[band].blocks * term(band);
+    count += floors[band].blocks;
+  }
+  return sum / std::max(count, 1.0);
+}
+
+/// The square of the mean square root, which one band of texture sways little.
+double typical_of(const Floors& floors, const PerBand& sigmas) {
+  const double root = mean_over(floors, [&](int band) { return std::sqrt(sigmas[band]); });
+  return root * root;
+}
+
+/// A band needs so many blocks to speak for the others.
+double enough_blocks(const Floors& floors, double wanted) {
+  return std::clamp(std::ranges::max(floors, {}, &BandFloor::blocks).blocks, 1.0, wanted);
+}
+
+/// A tone curve bends the line, so a band keeps its own measure as far as its blocks are plain: not
+/// at all up to 15% of them, and wholly from 35%.
+PerBand fitted_sigmas(const Floors& floors) {
+  const double enough = enough_blocks(floors, kLeastBlocks);
+  std::vector<SensorNoise::Bound> bounds;
+  for (const BandFloor& floor : floors) {
+    if (floor.blocks >= enough) bounds.push_back({floor.blocks, floor.brightness, floor.bound});
+  }
+  const SensorNoise sensor = SensorNoise::greatest_under(bounds);
+  PerBand sigmas;
+  for (int band = 0; band < kBands; ++band) {
+    const BandFloor& floor = floors[band];
+    double variance = std::min(sensor.variance(middle_brightness(band)), floor.bound);
+    if (floor.blocks >= enough) {
+      const double plain_share = (floor.plain_blocks - kLeastBlocks) / floor.blocks;
+      variance = std::lerp(std::min(sensor.variance(floor.brightness), floor.variance),
+                           floor.variance, std::clamp((plain_share - 0.15) / 0.2, 0.0, 1.0));
+    }
+    sigmas[band] = std::sqrt(variance);
+  }
+  return sigmas;
+}
+
+/// The least of the bands that have enough blocks.
+double least_of(const Floors& floors, const PerBand& sigmas, double wanted_blocks) {
+  const double enough = enough_blocks(floors, wanted_blocks);
+  double least = typical_of(floors, sigmas);
+  for (int band = 0; band < kBands; ++band) {
+    if (floors[band].blocks >= enough) least = std::min(least, sigmas[band]);
+  }
+  return least;
+}
+
+/// A picture that was made for display has a faint grain of its own, which is not worth the detail
+/// that would go with it. Any noise is then no more than the least of it.
+void spare_grain(const Floors& floors, PerBand& sigmas) {
+  const double plain_share =
+      mean_over(floors, [&](int band) { return floors[band].plain_blocks / floors[band].blocks; });
+  if (typical_of(floors, sigmas) >= kFaint || plain_share >= 0.35) return;
+  sigmas.fill(least_of(floors, sigmas, 3 * kLeastBlocks));
+}
+
+/// An icon may have no flat block. If the flattest in a channel have 3 or 4 times the amplitude in
+/// their detail, the finest frequencies are just its tail. This is the share that may be noise.
+double share_of_noise_in_icon(const std::vector<Floors>& channels) {
+  double slope = 0;
+  for (const Floors& floors : channels) {
+    slope = std::max(slope, std::ranges::min(floors, {}, &BandFloor::slope).slope);
+  }
+  return std::clamp((16 - slope) / 7, 0.0, 1.0);
+}
+
+/// Small print leaves no block flat, but it is smooth along its strokes. This looks only where the
+/// noise is strong, since the median difference of sparse counts is 0.
+void spare_print(const Floors& floors, const Roughness& roughness, PerBand& sigmas) {
+  const double variance = mean_over(floors, [&](int band) { return sigmas[band] * sigmas[band]; });
+  PerBand strong = sigmas;
+  std::ranges::replace_if(
+      strong, [&](double sigma) { return 2 * sigma * sigma < variance; }, 0);
+  const auto [smoothest, roughest] = roughness.relative_to(strong);
+  if (smoothest >= (roughest > 1.3 * smoothest ? 0.9 : 0.7)) return;
+  for (double& sigma : sigmas) sigma *= smoothest;
+}
+
+}  // namespace
+
+NoiseSurvey white_noise(const BlockSpectra& spectra, const PhotoRange& range,
+                        const std::vector<Roughness>& roughness) {
+  constexpr double kLeastUnevenness = 0.08;
+  std::vector<Floors> channels(spectra.channels());
+  for (int c = 0; c < spectra.channels(); ++c) channels[c] = floors_of(spectra, range, c);
+  NoiseSurvey survey;
+  bool has_bands = false;
+  for (int channel = 0; channel < spectra.channels(); ++channel) {
+    const Floors& floors = channels[channel];
+    PerBand sigmas = fitted_sigmas(floors);
+    spare_print(floors, roughness[channel], sigmas);
+    if (spectra.is_of_icon())
+      sigmas.fill(share_of_noise_in_icon(channels) * least_of(floors, sigmas, kLeastBlocks));
+    if (range.is_for_display) spare_grain(floors, sigmas);
+    if (range.counts_photons) {
+      // Counts have a long tail, which would pass for points of light unless the chains start high.
+      for (double& sigma : sigmas) sigma = 1.3 * std::max(sigma, 1 / range.usual.unit());
+    }
+    const double typical = typical_of(floors, sigmas);
+    has_bands |= mean_over(floors, [&](int band) { return std::abs(sigmas[band] - typical); }) >
+                 kLeastUnevenness * typical;
+    survey.channels.push_back({{sigmas.begin(), sigmas.end()}, typical});
+  }
+  for (NoiseSurvey::Channel& channel : survey.channels) {
+    if (!has_bands) channel.sigmas = {channel.typical_sigma};
+  }
+  return survey;
+}
+
+}  // namespace heatbath
