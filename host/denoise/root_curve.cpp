@@ -39,24 +39,27 @@ std::optional<RootCurve> RootCurve::for_linear_colour(const Picture& picture,
   return RootCurve(range, std::max(offset, 0.004));
 }
 
+RootCurve::RootCurve(const PhotoRange& range, double offset)
+    : range_(range),
+      offset_(offset),
+      knee_(std::sqrt(offset)),
+      span_(range.usual.white - range.usual.black),
+      per_span_(1 / span_) {}
+
 float RootCurve::root_of(float value) const {
   constexpr double kFarthest = 1e30;
-  const double brightness =
-      (value - range_.usual.black) / (range_.usual.white - range_.usual.black);
-  const double root = brightness < 0 ? (offset_ + brightness / 2) / std::sqrt(offset_)
-                                     : std::sqrt(offset_ + brightness);
-  return static_cast<float>(std::clamp(root, -kFarthest, kFarthest));
+  const double brightness = (value - range_.usual.black) * per_span_;
+  if (brightness < 0)
+    return static_cast<float>(std::max(knee_ + brightness / (2 * knee_), -kFarthest));
+  return std::sqrt(static_cast<float>(std::min(offset_ + brightness, kFarthest)));
 }
 
 double RootCurve::value_of(double root) const {
-  const double knee = std::sqrt(offset_);
-  const double brightness = root < knee ? 2 * knee * (root - knee) : root * root - offset_;
-  return range_.usual.black + brightness * (range_.usual.white - range_.usual.black);
+  const double brightness = root < knee_ ? 2 * knee_ * (root - knee_) : root * root - offset_;
+  return range_.usual.black + brightness * span_;
 }
 
-double RootCurve::slope_at(double root) const {
-  return 2 * std::max(root, std::sqrt(offset_)) * (range_.usual.white - range_.usual.black);
-}
+double RootCurve::slope_at(double root) const { return 2 * std::max(root, knee_) * span_; }
 
 Picture RootCurve::applied_to(const Picture& picture) const {
   Picture roots = picture;
@@ -69,7 +72,7 @@ Picture RootCurve::applied_to(const Picture& picture) const {
 /// back exactly.
 void RootCurve::undo_picture(Picture& picture, const Picture& original,
                              double noise_variance) const {
-  const double shortfall = noise_variance * (range_.usual.white - range_.usual.black);
+  const double shortfall = noise_variance * span_;
   picture.depth = original.depth;
   std::ranges::transform(picture.values, original.values, picture.values.begin(),
                          [&](float root, float given) {
@@ -96,14 +99,17 @@ void RootCurve::undo_noise(ChannelNoise& noise, double typical_slope) const {
 void RootCurve::undo(Denoised& result, const Picture& original) const {
   const double greatest_slope = slope_at(std::sqrt(1 + offset_));
   std::array<double, 3> squares{};  // The mean square slope in each channel, without outliers.
-  for (std::size_t i = 0; i < result.mean.values.size(); ++i) {
-    const double slope = slope_at(result.mean.values[i]);
-    squares[i % 3] +=
-        std::pow(std::min(slope, greatest_slope), 2) / static_cast<double>(original.pixels());
-    if (!result.uncertainty.values.empty()) {
-      result.uncertainty.values[i] = static_cast<float>(result.uncertainty.values[i] * slope);
+  std::vector<float>& spreads = result.uncertainty.values;
+  for (std::int64_t pixel = 0; pixel < original.pixels(); ++pixel) {
+    for (int c = 0; c < 3; ++c) {
+      const std::int64_t i = 3 * pixel + c;
+      const double slope = slope_at(result.mean.values[i]);
+      const double usual_slope = std::min(slope, greatest_slope);
+      squares[c] += usual_slope * usual_slope;
+      if (!spreads.empty()) spreads[i] = static_cast<float>(spreads[i] * slope);
     }
   }
+  for (double& square : squares) square /= static_cast<double>(original.pixels());
   const double typical_slope = std::sqrt((squares[0] + squares[1] + squares[2]) / 3);
   const double noise_variance = std::pow(result.sigma.value_or(0), 2);
   undo_picture(result.mean, original, noise_variance);

@@ -24,7 +24,7 @@ class RootCurve {
   void undo(Denoised& result, const Picture& original) const;
 
  private:
-  RootCurve(const PhotoRange& range, double offset) : range_(range), offset_(offset) {}
+  RootCurve(const PhotoRange& range, double offset);
 
   [[nodiscard]] float root_of(float value) const;
   [[nodiscard]] double value_of(double root) const;
@@ -40,6 +40,9 @@ class RootCurve {
   /// The curve is sqrt(brightness + offset), where brightness is 0 at the usual black and 1 at
   /// white. Below black it goes on straight.
   double offset_;
+  double knee_;  ///< The root at black.
+  double span_;  ///< From black to white.
+  double per_span_;
 };
 
 }  // namespace heatbath

@@ -39,7 +39,7 @@ std::pair<double, double> Roughness::relative_to(const PerBand& sigmas) const {
       sizes.push_back(static_cast<float>(difference.size / sigmas[difference.band]));
       clipped += difference.is_clipped ? 1 : 0;
     }
-    if (sizes.empty()) return kInfinity;
+    if (sizes.empty()) return HUGE_VAL;
     // A second difference multiplies white noise's variance by 6, and the median size of a standard
     // normal is 0.6745.
     const double gain = 6 * variance_kept(clipped / static_cast<double>(sizes.size()));

@@ -30,8 +30,8 @@ struct BandFloor {
   double plain_blocks = 0;  ///< With no more detail than the noise would give them.
   double brightness = 0;
   double variance = 0;
-  double bound = kInfinity;  ///< On the variance, allowing for chance.
-  double slope = kInfinity;  ///< The power of their detail over that of their finest frequencies.
+  double bound = HUGE_VAL;  ///< On the variance, allowing for chance.
+  double slope = HUGE_VAL;  ///< The power of their detail over that of their finest frequencies.
 };
 using Floors = std::array<BandFloor, kBands>;
 

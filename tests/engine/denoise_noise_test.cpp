@@ -55,7 +55,8 @@ TEST(DenoiseNoise, KeepsTheFluxOfPointsAsNarrowAsHalfAPixel) {
     const double x = 4 + 120 * dice.uniform();
     const double y = 4 + 120 * dice.uniform();
     for (int i = 0; i < clean.pixels(); ++i) {
-      const double square = std::pow(i % 128 - x, 2) + std::pow(i / 128 - y, 2);
+      const int row = i / 128;
+      const double square = std::pow(i % 128 - x, 2) + std::pow(row - y, 2);
       clean.values[i] += static_cast<float>(3000 * std::exp(-2 * square));
     }
   }

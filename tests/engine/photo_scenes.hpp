@@ -48,7 +48,11 @@ Picture spoiled(Picture picture, const Noisy& noisy) {
 /// A count of photons, as the arrivals of a Poisson process. The mean must be under 700.
 inline float photons(Dice& dice, double mean) {
   int count = 0;
-  for (double left = std::exp(mean) * dice.uniform(); left > 1; left *= dice.uniform()) ++count;
+  double left = std::exp(mean) * dice.uniform();
+  while (left > 1) {
+    ++count;
+    left *= dice.uniform();
+  }
   return static_cast<float>(count);
 }
 
@@ -85,8 +89,8 @@ inline Picture terrain(int width, int height, std::uint64_t seed = 1) {
 inline Picture texture_between_plains(int width, int height) {
   Dice dice(7);
   return drawn(width, height, [&](int x, int y) {
-    if (x < width / 4) return 30.0 + y / 8;
-    if (x >= width - width / 4) return 220.0 - y / 8;
+    if (x < width / 4) return 30 + std::floor(y / 8.0);
+    if (x >= width - width / 4) return 220 - std::floor(y / 8.0);
     const double level = 70 + 100.0 * y / height;
     return std::round(level + 40 * std::sin(0.9 * x + 0.5 * y) + 20 * dice.uniform());
   });
