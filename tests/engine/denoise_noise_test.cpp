@@ -141,7 +141,10 @@ TEST(DenoiseNoise, OfLinearColourLeavesTheDetailOfASaturatedSurface) {
   for (int i = 0; i < clean.pixels(); ++i) {
     const float light = 3000 * std::pow(0.1F + static_cast<float>(i % 96) / 110, 2.0F) *
                         (1 + 0.06F * relief.values[i]);
-    clean.values.insert(clean.values.end(), {200 + light, 200 + 0.35F * light, 200 + 0.3F * light});
+    const bool is_grey = i >= 96 * 80;  // Or the channels would be taken for separate stains.
+    for (const float share : {1.0F, 0.15F, 0.05F}) {
+      clean.values.push_back(200 + (is_grey ? 1 : share) * light);
+    }
   }
   std::fill_n(clean.values.begin(), 3 * 96 * 4, 200);
   Dice dice(1);
