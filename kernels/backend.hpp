@@ -16,8 +16,9 @@ class Memory {
  public:
   virtual ~Memory() = default;
   [[nodiscard]] virtual std::byte* data() = 0;
-  virtual void write(std::span<const std::byte> from) = 0;
-  /// Waits for the launches so far.
+
+  /// Both wait for the launches so far.
+  virtual void write(std::size_t offset, std::span<const std::byte> from) = 0;
   virtual void read(std::size_t offset, std::span<std::byte> to) const = 0;
 };
 
@@ -27,6 +28,7 @@ class Backend {
   virtual ~Backend() = default;
   [[nodiscard]] virtual std::string device() const = 0;
   [[nodiscard]] virtual std::string hardware() const = 0;
+  [[nodiscard]] bool is_gpu() const { return device() == "cuda"; }
 
   /// About how many tiles keep it busy.
   [[nodiscard]] virtual int tiles_to_fill() const = 0;
@@ -57,12 +59,17 @@ class Buffer {
   }
 
   [[nodiscard]] T* data() const { return reinterpret_cast<T*>(memory_->data()); }
-  void write(std::span<const T> values) { memory_->write(std::as_bytes(values)); }
+  void write(std::span<const T> values, std::size_t first = 0) {
+    memory_->write(first * sizeof(T), std::as_bytes(values));
+  }
   [[nodiscard]] std::vector<T> read() const { return read(0, size_); }
   [[nodiscard]] std::vector<T> read(std::size_t first, std::size_t count) const {
     std::vector<T> values(count);
-    memory_->read(first * sizeof(T), std::as_writable_bytes(std::span(values)));
+    read_into(values, first);
     return values;
+  }
+  void read_into(std::span<T> values, std::size_t first = 0) const {
+    memory_->read(first * sizeof(T), std::as_writable_bytes(values));
   }
 
  private:

@@ -12,6 +12,7 @@
 #define HB_CONSTANT __device__ constexpr
 #define HB_UNROLL _Pragma("unroll")
 #define HB_UNROLL_ON_GPU HB_UNROLL
+#define HB_UNROLL_FOUR_ON_GPU _Pragma("unroll 4")
 #define HB_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define HB_INLINE inline
@@ -21,6 +22,7 @@
 // A GPU keeps an array in registers only if the loop over it is unrolled. A CPU has too few
 // registers for that, and runs a short loop from its cache of decoded instructions.
 #define HB_UNROLL_ON_GPU _Pragma("GCC unroll 1")
+#define HB_UNROLL_FOUR_ON_GPU
 #define HB_KEEP_ROLLED
 #endif
 

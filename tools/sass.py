@@ -17,7 +17,7 @@ MIX_LENGTH = 8
 
 INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(@\S+ )?(\w+)([^;]*);")
 RESOURCES = re.compile(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)")
-JOB = re.compile(r"(?:sweep|chain)_kernelINS_\d+(\w+?)(?:ILi(\d)EE)?EEEv")
+JOB = re.compile(r"(?:sweep|chain)_kernelINS_\d+(\w+?)(?:ILi(\d)EE)?E(?:EEv|NS0_9BlockTeamILi(\d+))")
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,9 @@ def describe_storing_loop(code: Code, unit: str, rank: int = 0) -> list[str]:
 
 
 def describe_ising_loops(code: Code) -> list[str]:
-    plain = describe_storing_loop(code, "32 spins of a plain strip", rank=1)
-    return plain + describe_storing_loop(code, "32 spins of any other, in all of its forms")
+    """The shortest loop that stores twice is that of a simple strip with no signs."""
+    loop = [loop for loop in code.loops() if loop.opcodes()["STG"] == 2][-1]
+    return [f"{loop.shortest_path()} for 64 spins of a plain strip, without its inner loops"]
 
 
 def describe_cauchy_loop(code: Code) -> list[str]:
@@ -116,7 +117,7 @@ def describe_pixel_loop(code: Code) -> list[str]:
 
 def describe_quadratic_loops(code: Code) -> list[str]:
     site = code.loops_with("STG")[-1]
-    edges = [f"  {len(loop)} for four edges: {loop.mix()}" for loop in site.loops()]
+    edges = [f"  {len(loop)} for up to 16 edges: {loop.mix()}" for loop in site.loops()]
     return [f"{site.shortest_path()} for a site of 8 chains, without its edges", *edges]
 
 
@@ -146,7 +147,8 @@ def parse_code(listing: str) -> Code:
 
 
 def name_of(job: re.Match[str]) -> str:
-    return f"{job[1]}<{job[2]}>" if job[2] else job[1]
+    name = f"{job[1]}<{job[2]}>" if job[2] else job[1]
+    return name if job[3] in (None, "128") else f"{name} in blocks of {job[3]}"
 
 
 def read_kernels(binary: str) -> list[Kernel]:

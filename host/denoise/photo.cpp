@@ -97,16 +97,12 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
   if (options.uncertainty) result.uncertainty = zeros_like(noisy, Depth::float32);
   result.samples.assign(options.samples, result.mean);
 
-  PhotoChains chains(run, backend, plan, options.samples);
-  int done = 0;
+  PhotoChains chains(run, backend, plan, options, fields);
   for (PhotoView& view : views) {
     const PhotoSurvey survey(view, options.sigma);
     const PriorTables tables(view.channels() == 1 ? prior.grey : prior.colour);
     PhotoResult sum(view, survey, result);
-    for (const PhotoPart& part : parts) {
-      run.allot(++done / fields);
-      sum.add(part, chains.sample(view, survey, tables, part));
-    }
+    chains.sample(view, survey, tables, parts, sum);
     sum.finish();
     add_unsampled_uncertainty(view, survey, result);
   }

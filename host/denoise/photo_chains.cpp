@@ -1,6 +1,10 @@
 #include "host/denoise/photo_chains.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <deque>
+#include <future>
+#include <utility>
 
 #include "host/denoise/photo_start.hpp"
 #include "host/model/parameters.hpp"
@@ -10,18 +14,6 @@ namespace heatbath {
 namespace {
 
 constexpr float kVarianceUnit = 0x1p-14F;
-
-/// An array of one chain, as a grid of its own.
-template <class Value>
-std::vector<Value> first_chain(const std::vector<Value>& values, const PhotoGrid& grid) {
-  const PhotoGrid one = grid.one_chain();
-  std::vector<Value> chain(one.size());
-  for (int channel = 0; channel < grid.channels; ++channel) {
-    std::copy_n(values.begin() + grid.index(grid.plane(0, channel), 0, 0), one.channel_offset(1),
-                chain.begin() + one.index(channel, 0, 0));
-  }
-  return chain;
-}
 
 /// The posterior means, over all the chains.
 std::vector<PartPosterior::Noise> noise_found(const std::vector<Parameter>& parameters,
@@ -47,16 +39,48 @@ std::vector<PartPosterior::Noise> noise_found(const std::vector<Parameter>& para
 
 }  // namespace
 
-PartPosterior PhotoChains::sample(const PhotoView& view, const PhotoSurvey& survey,
+/// A start takes a core as long as two or three parts take a GPU, and as a sweep or two take a CPU.
+PhotoChains::PhotoChains(Run& run, Backend& backend, const Plan& plan,
+                         const DenoiseOptions& options, double fields)
+    : run_(run),
+      backend_(backend),
+      plan_(plan),
+      draws_(options.samples),
+      spare_threads_(std::min(threads_for(options.run) - 1, backend.is_gpu() ? 4 : 2)),
+      fields_(fields) {}
+
+void PhotoChains::sample(const PhotoView& view, const PhotoSurvey& survey, const PriorTables& prior,
+                         std::span<const PhotoPart> parts, PhotoResult& result) {
+  const auto policy =
+      spare_threads_ > 0 && parts.size() > 1 ? std::launch::async : std::launch::deferred;
+  std::deque<std::future<PhotoStart>> starts;
+  std::future<void> blending;
+  auto unstarted = parts.begin();
+  for (const PhotoPart& part : parts) {
+    for (; unstarted != parts.end() && std::ssize(starts) <= spare_threads_; ++unstarted) {
+      starts.push_back(std::async(
+          policy, [&, next = unstarted] { return start_of(view, survey, *next, plan_.chains); }));
+    }
+    run_.allot(++fields_done_ / fields_);
+    PartPosterior posterior = sample(starts.front().get(), survey, prior, part);
+    starts.pop_front();
+    if (blending.valid()) blending.get();
+    blending = std::async(
+        policy, [&result, &part, found = std::move(posterior)] { result.add(part, found); });
+  }
+  blending.get();
+}
+
+PartPosterior PhotoChains::sample(const PhotoStart& start, const PhotoSurvey& survey,
                                   const PriorTables& prior, const PhotoPart& part) {
-  const PhotoGrid grid = part.grid(plan_.chains, view.channels());
+  const PhotoGrid grid = part.grid(plan_.chains, static_cast<int>(survey.noise.size()));
   PartPosterior posterior{grid.one_chain(), {}, {}, {}, {}, {}};
   const Buffer<float> means(backend_, Batches::kCount * grid.size());
   const Buffer<float> squares(backend_, grid.size());
   const Batches batches = [&] {
     PhotoField field(backend_, grid, {.noise = survey.model, .infer_noise = true});
     field.set_prior(prior);
-    field.start(start_of(view, survey, part, grid.chains));
+    field.start(start);
     std::int64_t observed = 0;
     const Batches done = run_.loop(plan_, [&](const Sweep& sweep) {
       field.draw_labels(sweep.clock, sweep.observed.has_value());
@@ -65,13 +89,13 @@ PartPosterior PhotoChains::sample(const PhotoView& view, const PhotoSurvey& surv
                         {means.data() + sweep.observed->batch * grid.size(), squares.data(),
                          1 / static_cast<float>(sweep.observed->size)});
       if (++observed * draws_ / plan_.sweeps > std::ssize(posterior.draws)) {
-        posterior.draws.push_back(first_chain(field.pixels(), grid));
+        posterior.draws.push_back(field.first_pixels());
       }
     });
     if (draws_ > 0 && posterior.draws.empty()) {
-      posterior.draws.push_back(first_chain(field.pixels(), grid));
+      posterior.draws.push_back(field.first_pixels());
     }
-    posterior.tags = first_chain(field.tags(), grid);
+    posterior.tags = field.first_tags();
     posterior.noise = noise_found(field.noise(), grid, survey.model);
     return done;
   }();  // The field is freed here, before the summary takes its own memory.

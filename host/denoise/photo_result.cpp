@@ -11,11 +11,11 @@ namespace {
 
 using Place = PhotoPart::Place;
 
-std::array<float, 3> colour_at(const std::vector<float>& planes, const PhotoGrid& grid,
-                               const Place& place) {
-  std::array<float, 3> colour{};
-  for (int k = 0; k < grid.channels; ++k) colour[k] = planes[place.in(grid, k)];
-  return colour;
+inline std::array<float, 3> colour_at(const std::vector<float>& planes, const PhotoGrid& grid,
+                                      const Place& place) {
+  const float* luma = &planes[place.in(grid, 0)];
+  if (grid.channels == 1) return {*luma, 0, 0};
+  return {*luma, luma[grid.channel_offset(1)], luma[grid.channel_offset(2)]};
 }
 
 /// The variance of a mix of channels that are taken to be independent.
@@ -52,8 +52,7 @@ PhotoResult::Estimate PhotoResult::estimate(const Place& place, const PartPoster
     const std::uint32_t tag = posterior.tags[place.in(posterior.grid, c)];
     const PartPosterior::Noise& noise = posterior.noise[c];
     const int band = static_cast<int>(tag % NoiseModel::kMaxBands);
-    const double ratio = survey_.with_grain(c, noise.sigmas[band], noise.correlation);
-    const double sigma = noise.sigmas[band] / (1 - noise.correlation * noise.correlation);
+    const auto [ratio, sigma] = bands_[c][band];
     const bool is_suspect = view_.is_suspect(place.x, place.y, c);
     const bool is_impulse = is_suspect || tag >= NoiseModel::kImpulse;
     if (!is_impulse) {
@@ -93,6 +92,13 @@ double PhotoResult::clipped(double value) const {
 void PhotoResult::add(const PhotoPart& part, const PartPosterior& posterior) {
   const ChannelMix& from_field = view_.channels() == 1 ? kUnmixed : kFromOpponents;
   result_.samples.resize(std::min(result_.samples.size(), posterior.draws.size()));
+  for (int c = 0; c < view_.channels(); ++c) {
+    const PartPosterior::Noise& noise = posterior.noise[c];
+    for (int band = 0; band < survey_.model.bands; ++band) {
+      bands_[c][band] = {survey_.with_grain(c, noise.sigmas[band], noise.correlation),
+                         noise.sigmas[band] / (1 - noise.correlation * noise.correlation)};
+    }
+  }
   part.for_each_pixel([&](const Place& place) {
     if (view_.is_held(place.x, place.y)) return;
     const double weight = part.weight(place);

@@ -46,6 +46,12 @@ class PhotoResult {
     Colour variance{};
   };
 
+  /// The noise in one band of brightness of the part in hand.
+  struct Band {
+    double with_grain;
+    double sigma;
+  };
+
   /// Sums over a channel's data.
   struct NoiseSums {
     std::array<double, NoiseModel::kMaxBands> counts{};
@@ -72,6 +78,7 @@ class PhotoResult {
   const PhotoSurvey& survey_;
   Denoised& result_;
   std::vector<NoiseSums> sums_;
+  std::array<std::array<Band, NoiseModel::kMaxBands>, 3> bands_{};
 };
 
 }  // namespace heatbath

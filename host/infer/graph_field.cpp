@@ -119,13 +119,13 @@ std::vector<double> GraphField::swap_rates() const {
 }
 
 void GraphField::restore(const Snapshot& coldest) {
-  std::vector<std::uint32_t> words = ladder_->words.read();
-  std::ranges::copy_backward(coldest.words(), words.end());
-  ladder_->words.write(words);
+  ladder_->words.write(coldest.words(), (betas_.size() - 1) * words_a_beta());
 }
 
-Snapshot GraphField::snapshot() const {
-  return {replicas_, ladder_->words.read((betas_.size() - 1) * words_a_beta(), words_a_beta())};
+Snapshot GraphField::snapshot(std::optional<int> groups) const {
+  const std::size_t words =
+      words_a_beta() / replicas_.groups_a_beta * groups.value_or(replicas_.groups_a_beta);
+  return {replicas_, ladder_->words.read((betas_.size() - 1) * words_a_beta(), words)};
 }
 
 }  // namespace heatbath

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -74,7 +75,9 @@ class GraphField {
   std::vector<double> take_sums();
 
   [[nodiscard]] std::vector<double> swap_rates() const;
-  [[nodiscard]] Snapshot snapshot() const;
+
+  /// Of the coldest replicas, or only of their first so many groups.
+  [[nodiscard]] Snapshot snapshot(std::optional<int> groups = {}) const;
   void restore(const Snapshot& coldest);
 
  private:

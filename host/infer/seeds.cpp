@@ -68,7 +68,7 @@ void plant_seeds(const SweepDesign& design, GraphField& field, std::uint64_t see
   const auto count = std::clamp<std::size_t>(kTablesInAllSeeds / (design.problem.scopes.size() + 1),
                                              1, kMaxLanes / 2);
   const Seeds seeds(design);
-  Snapshot coldest = field.snapshot();
+  Snapshot coldest = field.snapshot(1);
   for (std::uint32_t number = 0; number < count; ++number) {
     coldest.set_states(static_cast<int>(2 * number),
                        seeds.grow({seed, number}, number % 2 == 0 ? 0 : 0.1));

@@ -98,11 +98,15 @@ void SweepDesign::measure() {
 
 Cost SweepDesign::cost(double replicas, double sweeps) const {
   constexpr double kLaunches = 0.5e-6;
-  constexpr double kGpuThreadEntry = 0.5e-6;  // An estimate.
-  return {.core_seconds = (kLaunches + seconds_ * replicas) * sweeps,
-          .sweeps = sweeps,
-          .bytes = bytes_ * replicas,
-          .gpu_seconds = kGpuThreadEntry * serial_entries_ * sweeps};
+  // On a GPU few replicas take as long as one thread's share, and many go as on so many cores.
+  constexpr double kGpuThreadEntry = 1.2e-6;
+  const double cores_a_gpu = is_quadratic ? 50 : 15;
+  return {
+      .core_seconds = (kLaunches + seconds_ * replicas) * sweeps,
+      .sweeps = sweeps,
+      .bytes = bytes_ * replicas,
+      .gpu_seconds =
+          std::max(kGpuThreadEntry * serial_entries_, seconds_ * replicas / cores_a_gpu) * sweeps};
 }
 
 }  // namespace heatbath

@@ -65,8 +65,11 @@ Tallies::Tallies(const GraphField& field, const GraphProblem& problem, std::opti
 void Tallies::add() {
   Replicas replicas = field_.replicas();
   if (rung_) replicas.groups = (*rung_ + 1) * replicas.groups_a_beta;
-  field_.backend().launch(
-      TallyReplicas{replicas, starts_on_device_.data(), counts_.data(), rung_.has_value()}, {});
+  // Tiles that share counts add to them atomically, which only a GPU does quickly.
+  Backend& backend = field_.backend();
+  backend.launch(TallyReplicas{replicas, starts_on_device_.data(), counts_.data(),
+                               rung_.has_value(), backend.is_gpu() ? 1 : replicas.groups_a_beta},
+                 {});
   ++sweeps_;
 }
 

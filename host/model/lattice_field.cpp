@@ -8,18 +8,27 @@
 namespace heatbath {
 namespace {
 
-/// As long as leaves each colour enough tiles for the device.
+/// As long as leaves each colour enough tiles for the device. A GPU wants twice as many, so that
+/// few multiprocessors idle at the end, but not at the price of strips that are mostly set-up.
 int strip_words(const Backend& backend, const Ensemble& ensemble) {
+  constexpr std::int64_t kBlocksWorthASetUp = 4;
   const std::int64_t blocks_a_colour =
       ensemble.fold.group_words() / kMaxLanes * ensemble.groups() / 2;
-  const std::int64_t blocks = blocks_a_colour / StripJob::kTileStrips / backend.tiles_to_fill();
+  const int strips = StripJob::kTileStrips * backend.tiles_to_fill();
+  std::int64_t blocks = blocks_a_colour / strips;
+  if (backend.is_gpu()) {
+    blocks =
+        std::max(blocks / 2, std::min(ceil_div(2 * blocks_a_colour, strips), kBlocksWorthASetUp));
+  }
   return kMaxLanes *
          static_cast<int>(std::clamp<std::int64_t>(blocks, 1, Strip::kMaxWords / kMaxLanes));
 }
 
 /// So that a thread counts the part of the lattice that it sweeps, and in one pass.
-std::vector<Strip> in_memory_order(std::vector<Strip> strips) {
+std::vector<Strip> in_memory_order(const LatticeLayout& layout) {
+  std::vector<Strip> strips = layout.strips();
   std::ranges::stable_sort(strips, {}, &Strip::first);
+  layout.put_like_with_like(strips);
   return strips;
 }
 
@@ -55,7 +64,7 @@ LatticeField::LatticeField(Backend& backend, const Ensemble& ensemble)
       stencils_(backend, layout_.stencils()),
       links_(backend, layout_.links()),
       strips_(backend, layout_.strips()),
-      strips_in_order_(backend, in_memory_order(layout_.strips())),
+      strips_in_order_(backend, in_memory_order(layout_)),
       words_(backend, ensemble.fold.group_words() * ensemble.groups() + kMaxLanes),
       whole_{.lattices = {.words = words_.data(),
                           .group_words = ensemble.fold.group_words(),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <utility>
 
 namespace heatbath {
 
@@ -22,11 +23,22 @@ LatticeLayout::LatticeLayout(const LatticeShape& shape, const LatticeFold& fold,
     }
     if (std::ssize(strips_) == first) continue;
     std::ranges::sort(strips_.begin() + first, strips_.end(), {}, &Strip::first);
+    put_like_with_like(std::span(strips_).subspan(first));
     colour_ends_.push_back(static_cast<int>(strips_.size()));
   }
   for (Strip& strip : strips_) {
     strip.block = static_cast<std::int32_t>(blocks_);
     blocks_ += ceil_div(int{strip.words}, kMaxLanes);
+  }
+}
+
+void LatticeLayout::put_like_with_like(std::span<Strip> strips) const {
+  constexpr std::size_t kWindow = 64;
+  for (std::size_t first = 0; first < strips.size(); first += kWindow) {
+    std::ranges::stable_sort(strips.subspan(first, std::min(kWindow, strips.size() - first)), {},
+                             [&](const Strip& strip) {
+                               return std::pair(stencils_[strip.stencil].is_simple, -strip.words);
+                             });
   }
 }
 
@@ -72,6 +84,10 @@ void LatticeLayout::add_stencil(const LatticeShape& shape, const Point& layers,
 void LatticeLayout::add_strips(const Patch& patch, int strip_words) {
   // The random numbers of a strip may not straddle a multiple of this.
   constexpr std::int64_t kWordsACounter = std::int64_t{1} << 32;
+  // A strip that is not simple is slow, and the last to end holds up the whole launch.
+  if (!stencils_[patch.stencil].is_simple) {
+    strip_words = ceil_div(strip_words / kMaxLanes, 4) * kMaxLanes;
+  }
   const auto [outer, middle, inner] = fold_.order;
   const auto& stretches = patch.stretches;
   Point layers{};

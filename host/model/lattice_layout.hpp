@@ -36,6 +36,9 @@ class LatticeLayout {
   [[nodiscard]] const std::vector<Strip>& strips() const { return strips_; }
   [[nodiscard]] const std::vector<int>& colour_ends() const { return colour_ends_; }
 
+  /// Has neighbours in the list take equally long, since two share a warp. None moves far.
+  void put_like_with_like(std::span<Strip> strips) const;
+
   /// The values in an array of blocks with so many rows.
   [[nodiscard]] std::int64_t blocks_size(int rows) const { return blocks_ * rows * kMaxLanes; }
 

@@ -40,6 +40,17 @@ Parameter parameter_for(const PlaneNoise& noise, int slot) {
   return made(Parameter::Likelihood::slope, noise.correlation, std::identity{});
 }
 
+template <class Value>
+std::vector<Value> first_chain(const Buffer<Value>& values, const PhotoGrid& grid) {
+  const PhotoGrid one = grid.one_chain();
+  std::vector<Value> chain(one.size());
+  for (int channel = 0; channel < grid.channels; ++channel) {
+    values.read_into(std::span(chain).subspan(one.index(channel, 0, 0), one.channel_offset(1)),
+                     grid.index(grid.plane(0, channel), 0, 0));
+  }
+  return chain;
+}
+
 }  // namespace
 
 PhotoStart::PhotoStart(const PhotoGrid& grid)
@@ -52,6 +63,7 @@ PhotoField::PhotoField(Backend& backend, const PhotoGrid& grid, const Settings& 
     : backend_(backend),
       grid_(grid),
       settings_(settings),
+      forms_(backend, std::min(grid.channels, 2)),
       precisions_(backend, std::min(grid.channels, 2)),
       weights_(backend, clique::colour_weight_place(0, clique::kScales, 0)),
       links_(backend, 1),
@@ -64,7 +76,7 @@ PhotoField::PhotoField(Backend& backend, const PhotoGrid& grid, const Settings& 
       noise_(backend, grid.planes() * (NoiseModel::kFirstBand + settings.noise.bands)) {}
 
 void PhotoField::set_prior(const PriorTables& tables) {
-  forms_ = tables.forms;
+  forms_.write(tables.forms);
   links_.write({&tables.links, 1});
   precisions_.write(tables.precisions);
   weights_.write(tables.weights);
@@ -74,7 +86,7 @@ void PhotoField::start(const PhotoStart& start) {
   pixels_.write(start.pixels);
   data_.write(start.data);
   tags_.write(start.tags);
-  labels_.write(std::vector<std::uint32_t>(grid_.size()));
+  if (std::exchange(has_labels_, true)) labels_.write(std::vector<std::uint32_t>(grid_.size()));
   std::vector<Parameter> parameters;
   for (int slot = 0; slot < NoiseModel::kFirstBand + settings_.noise.bands; ++slot) {
     for (const PlaneNoise& noise : start.noise) parameters.push_back(parameter_for(noise, slot));
@@ -87,10 +99,9 @@ void PhotoField::draw_labels(const Clock& clock, bool observe_noise) {
   ParameterChains riders = noise_chains(clock, observe_noise);
   informed_ = Informs::nothing;
   for (int parities = 0; parities < link::kClasses; ++parities) {
-    const CliqueClass cliques{grid_,         parities,        pixels_.data(), labels_.data(),
-                              links_.data(), weights_.data(), clock};
-    backend_.launch(grid_.channels == 1 ? Job(DrawLabels{cliques, forms_[0]})
-                                        : Job(DrawColourLabels{cliques, forms_[0], forms_[1]}),
+    const CliqueClass cliques{grid_,         parities,      pixels_.data(),  labels_.data(),
+                              forms_.data(), links_.data(), weights_.data(), clock};
+    backend_.launch(grid_.channels == 1 ? Job(DrawLabels{cliques}) : Job(DrawColourLabels{cliques}),
                     std::exchange(riders, {}));
   }
 }
@@ -119,6 +130,9 @@ void PhotoField::draw_pixels(const Clock& clock, const Moments& moments) {
   informed_ = turn_of(clock);
   backend_.launch(DrawNoise{observations(), informed_, clock}, {});
 }
+
+std::vector<float> PhotoField::first_pixels() const { return first_chain(pixels_, grid_); }
+std::vector<std::uint32_t> PhotoField::first_tags() const { return first_chain(tags_, grid_); }
 
 Observations PhotoField::observations() const {
   return {grid_, settings_.noise, pixels_.data(), data_.data(), tags_.data(), noise_.data()};

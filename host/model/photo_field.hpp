@@ -68,6 +68,11 @@ class PhotoField {
   [[nodiscard]] std::vector<float> pixels() const { return pixels_.read(); }
   [[nodiscard]] std::vector<std::uint32_t> labels() const { return labels_.read(); }
   [[nodiscard]] std::vector<std::uint32_t> tags() const { return tags_.read(); }
+
+  /// The same of the first chain, as a grid of its own.
+  [[nodiscard]] std::vector<float> first_pixels() const;
+  [[nodiscard]] std::vector<std::uint32_t> first_tags() const;
+
   /// [slot][plane]; see NoiseModel.
   [[nodiscard]] std::vector<Parameter> noise() const { return noise_.read(); }
 
@@ -80,7 +85,7 @@ class PhotoField {
   Backend& backend_;
   PhotoGrid grid_;
   Settings settings_;
-  std::vector<clique::Forms> forms_;
+  Buffer<clique::Forms> forms_;
   Buffer<MatrixTable> precisions_;
   Buffer<float> weights_;
   Buffer<link::Table> links_;
@@ -90,6 +95,7 @@ class PhotoField {
   Buffer<std::uint32_t> labels_;
   Buffer<float> evidence_;
   Buffer<Parameter> noise_;
+  bool has_labels_ = false;
   DrawNoise::Informs informed_ = DrawNoise::Informs::nothing;
 };
 

@@ -14,10 +14,11 @@ namespace {
 
 constexpr int kMaxThreads = 1024;
 
-// About what it takes to wake a GPU and to launch a sweep on it. Both are estimates. A job that the
-// CPU ends sooner stays there.
-constexpr double kGpuStartSeconds = 0.25;
-constexpr double kGpuSweepSeconds = 15e-6;
+// What it takes to wake a GPU and to launch a sweep on it, and about how many cores it is worth,
+// all as measured on an H100. A job that the CPU ends sooner stays there.
+constexpr double kGpuStartSeconds = 0.3;
+constexpr double kGpuSweepSeconds = 12e-6;
+constexpr double kCoresAGpu = 100;
 
 /// With less of a sweep than this each, threads lose more in handing over than they gain.
 constexpr double kLeastShareSeconds = 10e-6;
@@ -26,9 +27,12 @@ constexpr double kLeastShareSeconds = 10e-6;
 
 std::vector<std::string> instruction_sets() { return cpu_instruction_sets(); }
 
+int threads_for(const RunOptions& options) {
+  return options.threads ? in_range("threads", *options.threads, 1, kMaxThreads) : cpu_threads();
+}
+
 BackendChoice backend_choice(const RunOptions& options) {
-  const int threads =
-      options.threads ? in_range("threads", *options.threads, 1, kMaxThreads) : cpu_threads();
+  const int threads = threads_for(options);
   const auto usable = instruction_sets();
   const std::string simd = options.simd.value_or(usable.front());
   if (std::ranges::find(usable, simd) == usable.end()) {
@@ -38,18 +42,19 @@ BackendChoice backend_choice(const RunOptions& options) {
   if (options.device == Device::cuda) {
     if (const auto obstacle = cuda_obstacle()) throw Error("cannot use CUDA: " + *obstacle);
   }
-  return [device = options.device, simd, threads,
+  return [device = options.device, stream = options.cuda_stream, simd, threads,
           is_told = options.threads.has_value()](const Cost& cost) {
     int used = threads;
     if (!is_told && cost.sweeps > 0) {
       const double worthwhile = cost.core_seconds / cost.sweeps / kLeastShareSeconds;
       used = static_cast<int>(std::clamp<double>(worthwhile, 1, threads));
     }
-    const bool gpu_is_faster = cost.core_seconds / used >
-                               kGpuStartSeconds + kGpuSweepSeconds * cost.sweeps + cost.gpu_seconds;
+    const double gpu_seconds = std::max(
+        {kGpuSweepSeconds * cost.sweeps, cost.gpu_seconds, cost.core_seconds / kCoresAGpu});
+    const bool gpu_is_faster = cost.core_seconds / used > kGpuStartSeconds + gpu_seconds;
     const bool on_gpu = device == Device::cuda ||
                         (device == Device::automatic && gpu_is_faster && !cuda_obstacle());
-    return on_gpu ? make_cuda_backend() : make_cpu_backend(simd, used);
+    return on_gpu ? make_cuda_backend(stream) : make_cpu_backend(simd, used);
   };
 }
 

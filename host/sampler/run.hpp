@@ -40,7 +40,7 @@ struct Cost {
   double core_seconds;
   double sweeps;  ///< Over which that time is spread.
   double bytes;
-  double gpu_seconds = 0;  ///< The least, where its threads have long work that they cannot share.
+  double gpu_seconds = 0;  ///< The least, where the work suits a GPU less than most.
 };
 
 /// Throws InputError if the machine has less.
@@ -51,6 +51,9 @@ using BackendChoice = std::function<std::unique_ptr<Backend>(const Cost&)>;
 
 /// The choice that the options ask for. Throws InputError if they are out of range.
 BackendChoice backend_choice(const RunOptions& options);
+
+/// The most CPU threads that the options allow. Throws InputError if they are out of range.
+int threads_for(const RunOptions& options);
 
 /// The options' seed, or a fresh one.
 std::uint64_t seed_for(const RunOptions& options);

@@ -25,7 +25,9 @@ class HostMemory final : public Memory {
   }
 
   std::byte* data() override { return bytes_.get(); }
-  void write(std::span<const std::byte> from) override { std::ranges::copy(from, bytes_.get()); }
+  void write(std::size_t offset, std::span<const std::byte> from) override {
+    std::ranges::copy(from, bytes_.get() + offset);
+  }
   void read(std::size_t offset, std::span<std::byte> to) const override {
     std::copy_n(bytes_.get() + offset, to.size(), to.begin());
   }

@@ -9,7 +9,7 @@ namespace heatbath::HB_LANES {
 
 class VectorTeam {
  public:
-  static constexpr bool kHasRoom = true;
+  static constexpr std::size_t kRoom = sizeof(CpuScratch);
   static constexpr bool kTakesTurns = true;
 
   /// A rule that asks for no scratch may be given none.
@@ -24,7 +24,7 @@ class VectorTeam {
 
   template <class T>
   [[nodiscard]] T& scratch() const {
-    static_assert(sizeof(T) <= sizeof(CpuScratch) && alignof(T) <= alignof(CpuScratch));
+    static_assert(sizeof(T) <= kRoom && alignof(T) <= alignof(CpuScratch));
     return *new (scratch_) T;
   }
 

@@ -1,5 +1,4 @@
 #include <cuda_runtime.h>
-#include <thrust/copy.h>
 #include <thrust/device_vector.h>
 #include <thrust/system_error.h>
 
@@ -32,32 +31,77 @@ auto with_thrust(const Call& call) {
 
 class DeviceMemory final : public Memory {
  public:
-  explicit DeviceMemory(std::size_t bytes) : bytes_(bytes) {}
+  DeviceMemory(std::size_t bytes, cudaStream_t stream) : bytes_(bytes), stream_(stream) {
+    check(cudaStreamSynchronize(cudaStreamPerThread));  // Thrust writes the zeros there.
+  }
 
   std::byte* data() override { return thrust::raw_pointer_cast(bytes_.data()); }
-  void write(std::span<const std::byte> from) override {
-    with_thrust([&] { thrust::copy_n(from.data(), from.size(), bytes_.begin()); });
+  void write(std::size_t offset, std::span<const std::byte> from) override {
+    copy(data() + offset, from.data(), from.size());
   }
   void read(std::size_t offset, std::span<std::byte> to) const override {
-    with_thrust([&] { thrust::copy_n(bytes_.begin() + offset, to.size(), to.data()); });
+    copy(to.data(), thrust::raw_pointer_cast(bytes_.data()) + offset, to.size());
   }
 
  private:
-  thrust::device_vector<std::byte> bytes_;
-};
-
-struct Launch {
-  template <class... Arguments>
-  void operator()(void (*kernel)(Arguments...), unsigned blocks, unsigned threads,
-                  const Arguments&... arguments) const {
-    kernel<<<blocks, threads>>>(arguments...);
-    check(cudaGetLastError());
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_));
+    check(cudaStreamSynchronize(stream_));
   }
+
+  thrust::device_vector<std::byte> bytes_;
+  cudaStream_t stream_;
 };
 
-/// Thrust and the kernels share the default stream, which is the calling thread's own.
+int attribute(cudaDeviceAttr which) {
+  int device = 0;
+  int value = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&value, which, device));
+  return value;
+}
+
+/// Launches the kernels of jobs.
+class Launcher {
+ public:
+  explicit Launcher(cudaStream_t stream)
+      : stream_(stream), room_(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) {
+    // Only code for compute capability 9.0 or later waits for the launch before it by itself.
+    cudaFuncAttributes compiled{};
+    check(cudaFuncGetAttributes(&compiled, HB_LANES::sweep_kernel<DrawSpins>));
+    overlap_.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap_.val.programmaticStreamSerializationAllowed = compiled.ptxVersion >= 90;
+  }
+
+  [[nodiscard]] std::size_t room() const { return room_; }
+
+  template <class... Arguments>
+  void launch(void (*kernel)(Arguments...), HB_LANES::LaunchShape shape,
+              const Arguments&... arguments) {
+    if (shape.shared_bytes > 0) {
+      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 static_cast<int>(shape.shared_bytes)));
+    }
+    const cudaLaunchConfig_t config{
+        .gridDim = shape.blocks,
+        .blockDim = shape.threads,
+        .dynamicSmemBytes = shape.shared_bytes,
+        .stream = stream_,
+        .attrs = &overlap_,
+        .numAttrs = overlap_.val.programmaticStreamSerializationAllowed ? 1U : 0U};
+    check(cudaLaunchKernelEx(&config, kernel, arguments...));
+  }
+
+ private:
+  cudaStream_t stream_;
+  std::size_t room_;
+  cudaLaunchAttribute overlap_{};
+};
+
 class CudaBackend final : public Backend {
  public:
+  explicit CudaBackend(cudaStream_t stream) : stream_(stream), launcher_(stream) {}
+
   [[nodiscard]] std::string device() const override { return "cuda"; }
   [[nodiscard]] std::string hardware() const override {
     int device = 0;
@@ -69,22 +113,18 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] int tiles_to_fill() const override {
     constexpr int kBlocksAMultiprocessor = 8;
-    int device = 0;
-    int multiprocessors = 0;
-    check(cudaGetDevice(&device));
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-    return kBlocksAMultiprocessor * multiprocessors;
+    return kBlocksAMultiprocessor * attribute(cudaDevAttrMultiProcessorCount);
   }
 
   std::unique_ptr<Memory> allocate(std::size_t bytes) override {
-    return with_thrust([&] { return std::make_unique<DeviceMemory>(bytes); });
+    return with_thrust([&] { return std::make_unique<DeviceMemory>(bytes, stream_); });
   }
 
   void launch(const Job& job, const ParameterChains& riders) override {
-    HB_LANES::dispatch(job, riders, Launch{});
+    HB_LANES::dispatch(job, riders, launcher_);
   }
 
-  void launch(const ChainJob& job) override { launch_on(cudaStreamPerThread, job); }
+  void launch(const ChainJob& job) override { launch_on(stream_, job); }
 
   /// A stream of their own lets the chains keep their own registers and outlast a short launch. Its
   /// priority has their blocks start as soon as there is room.
@@ -102,7 +142,7 @@ class CudaBackend final : public Backend {
   }
 
   void wait() override {
-    check(cudaStreamSynchronize(cudaStreamPerThread));
+    check(cudaStreamSynchronize(stream_));
     if (side_) check(cudaStreamSynchronize(side_.get()));
   }
 
@@ -112,6 +152,8 @@ class CudaBackend final : public Backend {
     check(cudaGetLastError());
   }
 
+  cudaStream_t stream_;
+  Launcher launcher_;
   std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)> side_{nullptr, cudaStreamDestroy};
 };
 
@@ -130,6 +172,9 @@ std::optional<std::string> cuda_obstacle() {
   return cudaGetErrorString(status);
 }
 
-std::unique_ptr<Backend> make_cuda_backend() { return std::make_unique<CudaBackend>(); }
+std::unique_ptr<Backend> make_cuda_backend(void* stream) {
+  return std::make_unique<CudaBackend>(stream == nullptr ? cudaStreamPerThread
+                                                         : static_cast<cudaStream_t>(stream));
+}
 
 }  // namespace heatbath

@@ -11,7 +11,8 @@ namespace heatbath {
 /// Why no GPU can be used, or nothing if one can.
 std::optional<std::string> cuda_obstacle();
 
-/// A back end on the current GPU. There must be no obstacle.
-std::unique_ptr<Backend> make_cuda_backend();
+/// A back end on the current GPU. There must be no obstacle. A null stream is the calling thread's
+/// own.
+std::unique_ptr<Backend> make_cuda_backend(void* stream = nullptr);
 
 }  // namespace heatbath

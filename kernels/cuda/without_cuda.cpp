@@ -7,6 +7,6 @@ namespace heatbath {
 
 std::optional<std::string> cuda_obstacle() { return "this build has no CUDA support"; }
 
-std::unique_ptr<Backend> make_cuda_backend() { throw Error(*cuda_obstacle()); }
+std::unique_ptr<Backend> make_cuda_backend(void* /*stream*/) { throw Error(*cuda_obstacle()); }
 
 }  // namespace heatbath

@@ -22,6 +22,7 @@ struct CliqueClass {
   int parities;  ///< Bit 0 is that of the cliques' columns, and bit 1 that of their rows.
   const float* pixels;
   std::uint32_t* labels;
+  const clique::Forms* forms;  ///< Luma's and, in colour, then chroma's.
   const link::Table* links;
   const float* weights;  ///< By clique::weight_place() or clique::colour_weight_place().
   Clock clock;
@@ -31,7 +32,6 @@ struct DrawLabels {
   static constexpr const char* kName = "clique labels";
 
   CliqueClass cliques;
-  clique::Forms forms;
 
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
     return CliqueClass::Tiles{}.tiles(cliques.grid);
@@ -44,8 +44,6 @@ struct DrawColourLabels {
   static constexpr const char* kName = "colour labels";
 
   CliqueClass cliques;
-  clique::Forms luma;
-  clique::Forms chroma;
 
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
     return CliqueClass::Tiles{}.tiles(cliques.grid);

@@ -98,15 +98,19 @@ struct ObserveReplicas {
 /// row of counts for each state but 0. The flags' two rows count those replicas, and the ones that
 /// have just arrived from the hottest.
 struct TallyReplicas {
-  static constexpr int kTileRows = 128;
+  static constexpr int kTileRows = 64;
 
   Replicas replicas;
   const std::int64_t* count_starts;
   std::uint32_t* counts;
   bool counts_forbidden;
+  int groups_a_tile;
 
+  [[nodiscard]] HB_SHARED_INLINE int slices() const {
+    return ceil_div(replicas.groups_a_beta, groups_a_tile);
+  }
   [[nodiscard]] HB_SHARED_INLINE std::int64_t tiles() const {
-    return ceil_div(replicas.rows(), kTileRows);
+    return std::int64_t{slices()} * ceil_div(replicas.rows(), kTileRows);
   }
 };
 

@@ -9,7 +9,7 @@ namespace heatbath {
 /// Offers each chain's replicas at two neighbouring betas a Metropolis swap, for every other pair.
 /// It serves lattices, whose depth is 1, and Replicas, whose width is kMaxLanes.
 struct SwapReplicas {
-  static constexpr int kTileWords = 4096;
+  static constexpr int kTileWords = 1024;
 
   std::uint32_t* words;
   std::int64_t group_words;

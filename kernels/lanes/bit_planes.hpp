@@ -41,12 +41,12 @@ HB_INLINE Bits draw_bits(const Random& random, const std::array<RandomWords, 2>&
     Bits bits = changes[1][2];
     HB_UNROLL
     for (int d = Chance::kPlanes - 2; d >= 0; --d) bits = changes[d / 4][d % 4] ^ (toss(d) & bits);
-    return bits ^ (served & ~equal_bytes(last_toss & changes[1][3], Bits{}));
+    return bits ^ (served & bytes_with_a_bit(last_toss & changes[1][3]));
   };
   Bits drawn = pick(bits_of, toss(0));
 
   // One word in 135 has a site left over, which compares a word of its own with the other digits.
-  Bits left = tossing ^ (served & ~equal_bytes(last_toss, Bits{}));
+  Bits left = tossing ^ (served & bytes_with_a_bit(last_toss));
   HB_KEEP_ROLLED
   for (std::uint32_t draw = 2; any(left != 0); ++draw) {
     const Bits site = left & -left;

@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <type_traits>
 
 #include "kernels/lanes/lanes.hpp"
 
@@ -44,6 +45,7 @@ HB_INLINE bool replace(std::uint32_t& word, std::uint32_t old, std::uint32_t val
 HB_INLINE void add_at_once(std::int64_t& sum, std::int64_t term) {
   atomicAdd(reinterpret_cast<unsigned long long*>(&sum), term);
 }
+HB_INLINE void add_at_once(std::uint32_t& sum, std::uint32_t term) { atomicAdd(&sum, term); }
 #else
 HB_INLINE std::uint32_t peek(std::uint32_t& word) {
   return std::atomic_ref(word).load(std::memory_order_relaxed);
@@ -54,12 +56,14 @@ HB_INLINE void poke(std::uint32_t& word, std::uint32_t value) {
 HB_INLINE bool replace(std::uint32_t& word, std::uint32_t old, std::uint32_t value) {
   return std::atomic_ref(word).compare_exchange_strong(old, value, std::memory_order_relaxed);
 }
-HB_INLINE void add_at_once(std::int64_t& sum, std::int64_t term) {
+template <class Whole>
+HB_INLINE void add_at_once(Whole& sum, Whole term) {
   std::atomic_ref(sum).fetch_add(term, std::memory_order_relaxed);
 }
 #endif
 
-HB_INLINE void add_shared(std::int64_t& sum, std::int64_t term, bool is_shared) {
+template <class Whole>
+HB_INLINE void add_shared(Whole& sum, std::type_identity_t<Whole> term, bool is_shared) {
   if (is_shared) {
     add_at_once(sum, term);
   } else {

@@ -39,6 +39,27 @@ HB_INLINE std::array<Bits, 4> splat_four(const std::uint32_t* words) {
 #endif
 }
 
+HB_INLINE std::array<Float, 4> splat_four(const float* values) {
+#ifdef __CUDA_ARCH__
+  const float4 all = *reinterpret_cast<const float4*>(values);
+  return {all.x, all.y, all.z, all.w};
+#else
+  return {splat<Float>(values[0]), splat<Float>(values[1]), splat<Float>(values[2]),
+          splat<Float>(values[3])};
+#endif
+}
+
+/// A GPU's thread stops at each branch or store until the loads before it are back. So it loads
+/// early and with no tests, even what it may not need, where a CPU would rather skip the work.
+inline constexpr bool kLoadsEarly = kLanes == 1;
+
+/// Has a GPU bring the address into its nearest cache. It need not be a valid one.
+HB_INLINE void warm([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L1 [%0];" : : "l"(address));
+#endif
+}
+
 template <class T>
 concept Single = std::is_same_v<T, Float> || std::is_same_v<T, float> || std::is_same_v<T, int>;
 
@@ -48,7 +69,14 @@ HB_INLINE Float fma(A a, B b, C c) {
   return fused_multiply_add(splat<Float>(a), splat<Float>(b), splat<Float>(c));
 }
 
-HB_INLINE Float min(Float a, float b) { return a < b ? a : splat<Float>(b); }
+/// `b` is neither NaN nor, in min(), a zero of the other sign than `a`.
+HB_INLINE Float min(Float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fminf(a, b);
+#else
+  return a < b ? a : splat<Float>(b);
+#endif
+}
 HB_INLINE Float max(Float a, float b) { return a > b ? a : splat<Float>(b); }
 
 HB_INLINE Bits as_bits(Float x) { return __builtin_bit_cast(Bits, x); }
@@ -56,7 +84,13 @@ HB_INLINE Bits as_bits(Int x) { return __builtin_bit_cast(Bits, x); }
 HB_INLINE Int as_int(Bits x) { return __builtin_bit_cast(Int, x); }
 HB_INLINE Float as_float(Bits x) { return __builtin_bit_cast(Float, x); }
 
-HB_INLINE Float abs(Float x) { return as_float(as_bits(x) & 0x7FFFFFFF); }
+HB_INLINE Float abs(Float x) {
+#ifdef __CUDA_ARCH__
+  return fabsf(x);
+#else
+  return as_float(as_bits(x) & 0x7FFFFFFF);
+#endif
+}
 
 HB_INLINE Mask is_finite(Float x) { return x - x == 0; }
 

@@ -96,6 +96,18 @@ HB_INLINE Bits count_equal_bytes(Bits counts, Bits a, Bits b) {
 /// All ones in each byte in which a and b are equal.
 HB_INLINE Bits equal_bytes(Bits a, Bits b) { return count_equal_bytes(0, a, b) * 255; }
 
+/// All ones in each byte that is not 0. No byte may have more than one bit set.
+HB_INLINE Bits bytes_with_a_bit(Bits x) {
+  const Bits top_bits = x + 0x7F * kEachByte;
+#ifdef __CUDA_ARCH__
+  Bits spread;
+  asm("prmt.b32 %0, %1, 0, 0xBA98;" : "=r"(spread) : "r"(top_bits));
+  return spread;
+#else
+  return (top_bits >> 7 & kEachByte) * 255;
+#endif
+}
+
 /// table[index % 8]. All eight may be read.
 HB_INLINE Float one_of_eight(const float* table, Bits index) { return table[index % 8]; }
 HB_INLINE Bits one_of_eight(const std::uint32_t* table, Bits index) { return table[index % 8]; }

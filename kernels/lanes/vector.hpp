@@ -68,6 +68,7 @@ HB_INLINE Bits rotate_down(Bits x, std::uint32_t places) {
 
 using Bytes = std::uint8_t __attribute__((vector_size(4 * kLanes)));
 HB_INLINE Bits equal_bytes(Bits a, Bits b) { return Bits(Bytes(a) == Bytes(b)); }
+HB_INLINE Bits bytes_with_a_bit(Bits x) { return ~equal_bytes(x, Bits{}); }
 
 // A true comparison is -1 in a vector, but AVX-512 holds it as one bit, which masks an addition.
 HB_INLINE Bits count_equal_bytes(Bits counts, Bits a, Bits b) {

@@ -26,7 +26,8 @@ template <class Team>
 HB_INLINE void work(const DrawLabels& job, int tile_index, const Team& team) {
   const CliqueClass& all = job.cliques;
   for_each_clique(all, tile_index, team, [&](const GridTile& tile, TileSite site, Mask is_clique) {
-    const PerComponent exponents = exponents_of(job.forms, coefficients_at(all.pixels, tile, site));
+    const PerComponent exponents =
+        exponents_of(all.forms[0], coefficients_at(all.pixels, tile, site));
     const LinkFactors links(*all.links, all.labels, tile, site);
     const PerScale scales = links.scales();
     const RandomWords words = tile.random(all.clock, Stream::clique_labels, site)();
@@ -72,16 +73,16 @@ HB_INLINE void work(const DrawColourLabels& job, int tile_index, const Team& tea
     const auto coefficients = [&](int channel) {
       return coefficients_at(all.pixels, tile.in_channel(channel), site);
     };
+    const PerComponent chroma = exponents_of(all.forms[1], coefficients(1), coefficients(2));
+    const PerComponent luma = exponents_of(all.forms[0], coefficients(0));
+    const LinkFactors links(*all.links, all.labels, tile, site);
+    const PerScale scales = links.scales();
+    const RandomWords words = tile.random(all.clock, Stream::clique_labels, site)();
     std::uint32_t* chroma_label = tile.in_channel(1).at(all.labels, site);
     const Bits old_label =
         load(chroma_label) == 0 ? splat<Bits>(clique::kFirstScale) : load(chroma_label);
     const Bits old_scale = clique::scale_of(old_label);
-    const PerComponent chroma = exponents_of(job.chroma, coefficients(1), coefficients(2));
-    const PerComponent luma = exponents_of(job.luma, coefficients(0));
     const PerComponent shares = shares_at(chroma, as_float(old_label & clique::kScaleMask));
-    const LinkFactors links(*all.links, all.labels, tile, site);
-    const PerScale scales = links.scales();
-    const RandomWords words = tile.random(all.clock, Stream::clique_labels, site)();
 
     const Bits component = draw_component(
         luma,

@@ -36,9 +36,10 @@ HB_INLINE PerOrbit exponent_part(const clique::Forms& forms, const Windows&... c
   for (int p = clique::first_product(Parity); p < kEnd; ++p) {
     const auto& factors = clique::kProductFactors[p];
     const Float product = ((coefficients[factors[0]] * coefficients[factors[1]]) + ...);
+    const std::array weights{splat_four(forms[p].data()), splat_four(&forms[p][4])};
     HB_UNROLL
     for (int orbit = 0; orbit < clique::kOrbits; ++orbit) {
-      sums[orbit] = fma(forms[p][orbit], product, sums[orbit]);
+      sums[orbit] = fma(weights[orbit / 4][orbit % 4], product, sums[orbit]);
     }
   }
   return sums;

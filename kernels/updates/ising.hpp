@@ -3,6 +3,7 @@
 // The heat-bath update of an Ising lattice, and its counts, 32 sites a lane.
 
 #include <array>
+#include <type_traits>
 
 #include "kernels/jobs/ising.hpp"
 #include "kernels/lanes/bit_planes.hpp"
@@ -11,11 +12,15 @@
 
 namespace heatbath::HB_LANES {
 
+HB_INLINE Bits signs_at(const StripLanes& lanes, const std::uint32_t* signs, int degree, int n,
+                        int i) {
+  return load(lanes.in_blocks(signs, degree, i) + n * kMaxLanes);
+}
+
 /// Where the neighbour on link n pulls a site towards a set bit.
 HB_INLINE Bits pull(const StripLanes& lanes, const std::uint32_t* signs, int degree, int n, int i) {
-  const Bits around = lanes.neighbours(n, i);
-  if (signs == nullptr) return around;
-  return around ^ load(lanes.in_blocks(signs, degree, i) + n * kMaxLanes);
+  return lanes.neighbours(n, i) ^
+         (signs == nullptr ? Bits{} : signs_at(lanes, signs, degree, n, i));
 }
 
 /// With no field, a site goes against most of its neighbours with a chance that is the same either
@@ -43,9 +48,39 @@ HB_INLINE Bits pick_any(const std::array<Bits, Degree>& pulls, std::uint32_t odd
   return choose(splat<Bits>(odd), without_it, even);
 }
 
-/// A plain strip is simple, with no field and no signs. Its loop is compiled with no test for them.
-template <int Degree, bool IsPlain>
-HB_INLINE void draw_strip(const IsingJob& job, const StripLanes& lanes) {
+/// Most strips are simple and have no field. Their loop is compiled with no test for the others.
+template <int Degree, bool HasSigns>
+HB_INLINE void draw_simple_strip(const IsingJob& job, const StripLanes& lanes) {
+  // A GPU keeps the chances that it uses in registers.
+  const std::conditional_t<kLoadsEarly, IsingBath, const IsingBath&> bath = job.baths[lanes.beta()];
+  const Random random = lanes.random(job.clock, job.stream);
+  const auto rows = lanes.simple_rows<Degree>();
+  struct Words {
+    std::array<Bits, Degree> around;
+    std::array<Bits, Degree> signs;
+  };
+  const auto fetch = [&](int i) {
+    Words words;
+    HB_UNROLL
+    for (int n = 0; n < Degree; ++n) {
+      words.around[n] = load(rows[n] + i);
+      words.signs[n] = HasSigns ? signs_at(lanes, job.bonds.signs, Degree, n, i) : Bits{};
+    }
+    return words;
+  };
+  lanes.walk_with<2>(random, fetch, [&](int i, const Words& words, const auto& blocks) {
+    std::array<Bits, Degree> votes;
+    HB_UNROLL
+    for (int n = 0; n < Degree; ++n) votes[n] = words.around[n] ^ words.signs[n];
+    const std::array<Bits, Degree> pulls = more_than(votes);
+    lanes.write(i, draw_bits(random.ahead(i), blocks, [&](const auto& bits_of, Bits coins) {
+                  return pick_symmetric(pulls, bath, bits_of, coins);
+                }));
+  });
+}
+
+template <int Degree>
+HB_INLINE void draw_any_strip(const IsingJob& job, const StripLanes& lanes) {
   const IsingBath& bath = job.baths[lanes.beta()];
   const Random random = lanes.random(job.clock, job.stream);
 
@@ -60,35 +95,27 @@ HB_INLINE void draw_strip(const IsingJob& job, const StripLanes& lanes) {
       odd ^= missing;
     }
   }
-  std::array<const std::uint32_t*, Degree> rows;
-  HB_UNROLL
-  for (int n = 0; n < Degree; ++n) rows[n] = held(lanes.word(0) + lanes.link(n).parts[0].offset);
-
-  lanes.walk_with<2>(random, [&](int i, const std::array<RandomWords, 2>& blocks) {
+  lanes.walk_with<2>(random, [&](int i, const auto& blocks) {
     std::array<Bits, Degree> votes;
     HB_UNROLL
     for (int n = 0; n < Degree; ++n) {
-      votes[n] =
-          IsPlain ? load(rows[n] + i) : pull(lanes, job.bonds.signs, Degree, n, i) | stand_ins[n];
+      votes[n] = pull(lanes, job.bonds.signs, Degree, n, i) | stand_ins[n];
     }
     const std::array<Bits, Degree> pulls = more_than(votes);
-    const auto pick = [&](const auto& bits_of, Bits coins) {
-      if (IsPlain || (!job.has_field && odd == 0))
-        return pick_symmetric(pulls, bath, bits_of, coins);
-      return pick_any(pulls, odd, bath, bits_of);
-    };
-    lanes.write(i, draw_bits(random.ahead(i), blocks, pick));
+    lanes.write(i, draw_bits(random.ahead(i), blocks, [&](const auto& bits_of, Bits coins) {
+                  if (!job.has_field && odd == 0)
+                    return pick_symmetric(pulls, bath, bits_of, coins);
+                  return pick_any(pulls, odd, bath, bits_of);
+                }));
   });
 }
 
 template <int Degree, class Team>
 HB_INLINE void work(const DrawIsing<Degree>& job, int tile, const Team& team) {
   for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
-    if (lanes.stencil().is_simple && !job.has_field && job.bonds.signs == nullptr) {
-      draw_strip<Degree, true>(job, lanes);
-    } else {
-      draw_strip<Degree, false>(job, lanes);
-    }
+    if (!lanes.stencil().is_simple || job.has_field) return draw_any_strip<Degree>(job, lanes);
+    if (job.bonds.signs != nullptr) return draw_simple_strip<Degree, true>(job, lanes);
+    draw_simple_strip<Degree, false>(job, lanes);
   });
 }
 
@@ -157,29 +184,44 @@ HB_INLINE Float weigh_bonds(const CountIsing& job, const StripLanes& lanes, int 
   return sum;
 }
 
+/// The broken ones of each site's first `Links` bonds, and the set bits.
+template <int Links>
+HB_INLINE std::array<Bits, 2> count_spins(const CountIsing& job, const StripLanes& lanes) {
+  const auto count = [&](const auto& broken_on) {
+    return sum_over_words(lanes, [&](int i) {
+      const Bits own = load(lanes.word(i));
+      const Bits sites = lanes.sites(i);
+      Bits broken{};
+      HB_UNROLL
+      for (int n = 0; n < Links; ++n) broken += ones_in_bytes(broken_on(own, n, i) & sites);
+      return std::array{sum_of_bytes(broken), count_ones(own & sites)};
+    });
+  };
+  if (lanes.stencil().is_simple && job.bonds.signs == nullptr) {
+    const auto rows = lanes.simple_rows<Links>();
+    return count([&](Bits own, int n, int i) { return own ^ load(rows[n] + i); });
+  }
+  return count([&](Bits own, int n, int i) {
+    return (own ^ pull(lanes, job.bonds.signs, 2 * Links, n, i)) & lanes.link(n).present();
+  });
+}
+
 template <class Team>
 HB_INLINE void work(const CountIsing& job, int tile, const Team& team) {
-  const auto count = [&](int first, int second, const auto& terms) {
-    count_over_strips(job, tile, team, job.counts, std::array{first, second}, terms);
+  const auto count = [&](int first, int second, const auto& sums_of) {
+    count_over_strips(job, tile, team, job.counts, std::array{first, second}, sums_of);
   };
   if (job.bonds.weights != nullptr) {
-    count(LatticeCounts::kBonds, LatticeCounts::kFine, [&](const StripLanes& lanes, int i) {
-      return coarse_and_fine(weigh_bonds(job, lanes, i) / CountIsing::kWeightUnit);
+    count(LatticeCounts::kBonds, LatticeCounts::kFine, [&](const StripLanes& lanes) {
+      return sum_over_words(lanes, [&](int i) {
+        return coarse_and_fine(weigh_bonds(job, lanes, i) / CountIsing::kWeightUnit);
+      });
     });
   }
-  const int degree = job.lattices.degree;
-  const int links = job.bonds.weights == nullptr ? degree / 2 : 0;
-  count(LatticeCounts::kBonds, LatticeCounts::of_label(1), [&](const StripLanes& lanes, int i) {
-    const Bits own = load(lanes.word(i));
-    const Bits sites = lanes.sites(i);
-    Bits broken{};
-    HB_UNROLL
-    for (int n = 0; n < kMaxIsingDegree / 2; ++n) {
-      if (n >= links) break;
-      const Bits differs = own ^ pull(lanes, job.bonds.signs, degree, n, i);
-      broken += ones_in_bytes(differs & sites & lanes.link(n).present());
-    }
-    return std::array{sum_of_bytes(broken), count_ones(own & sites)};
+  count(LatticeCounts::kBonds, LatticeCounts::of_label(1), [&](const StripLanes& lanes) {
+    if (job.bonds.weights != nullptr) return count_spins<0>(job, lanes);
+    if (job.lattices.degree == 2) return count_spins<1>(job, lanes);
+    return job.lattices.degree == 4 ? count_spins<2>(job, lanes) : count_spins<3>(job, lanes);
   });
 }
 

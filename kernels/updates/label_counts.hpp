@@ -35,15 +35,20 @@ HB_INLINE std::array<Bits, 2> bond_costs(const CountPotts& job, const StripLanes
 template <class Team>
 HB_INLINE void work(const CountPotts& job, int tile, const Team& team) {
   count_over_strips(job, tile, team, job.counts, {LatticeCounts::kBonds, LatticeCounts::kFine},
-                    [&](const StripLanes& lanes, int i) { return bond_costs(job, lanes, i); });
+                    [&](const StripLanes& lanes) {
+                      return sum_over_words(lanes,
+                                            [&](int i) { return bond_costs(job, lanes, i); });
+                    });
   for (int label = 0; label < job.labels; label += 2) {
     const std::array quantities{LatticeCounts::of_label(label), LatticeCounts::of_label(label + 1)};
-    count_over_strips(job, tile, team, job.counts, quantities, [&](const StripLanes& lanes, int i) {
-      const auto with = [&](std::uint32_t k) {
-        const Bits equal = equal_bytes(load(lanes.word(i)), splat<Bits>(k * kEachByte));
-        return sum_of_bytes(equal & lanes.sites(i) & kEachByte);
-      };
-      return std::array{with(label), with(label + 1)};
+    count_over_strips(job, tile, team, job.counts, quantities, [&](const StripLanes& lanes) {
+      return sum_over_words(lanes, [&](int i) {
+        const auto with = [&](std::uint32_t k) {
+          const Bits equal = equal_bytes(load(lanes.word(i)), splat<Bits>(k * kEachByte));
+          return sum_of_bytes(equal & lanes.sites(i) & kEachByte);
+        };
+        return std::array{with(label), with(label + 1)};
+      });
     });
   }
 }

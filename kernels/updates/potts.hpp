@@ -59,12 +59,38 @@ HB_INLINE void draw_labels(const LabelJob& job, const StripLanes& lanes, const W
   });
 }
 
-HB_INLINE Float unary_at(const float* unary, int label, int slot) {
-  const float* values = unary + (label * kLabelsAWord + slot) * kMaxLanes;
-  // Narrow vectors read a block in several passes, which hides from a CPU that it is a stream.
-  if constexpr (kLanes > 1 && kLanes < kMaxLanes) __builtin_prefetch(values + 1024);
-  return load(values);
-}
+/// The unary values of `count` labels at each slot of a word, or `otherwise` if there are none.
+class Unaries {
+ public:
+  HB_INLINE Unaries(const float* values, int count, float otherwise)
+      : values_(values), otherwise_(otherwise) {
+    HB_UNROLL
+    for (int row = 0; row < kEarly; ++row) {
+      early_[row] = row < count * kLabelsAWord ? read(row) : Float{};
+    }
+  }
+
+  HB_INLINE Float operator()(int label, int slot) const {
+    const int row = label * kLabelsAWord + slot;
+    return kLoadsEarly ? early_[row] : read(row);
+  }
+
+ private:
+  static constexpr int kEarly = kLoadsEarly ? kLabelsAtOnce * kLabelsAWord : 0;
+
+  [[nodiscard]] HB_INLINE Float read(int row) const {
+    if (values_ == nullptr) return splat<Float>(otherwise_);
+    // Narrow vectors read a block in several passes, which hides from a CPU that it is a stream.
+    if constexpr (kLanes > 1 && kLanes < kMaxLanes) {
+      __builtin_prefetch(values_ + row * kMaxLanes + 1024);
+    }
+    return load(values_ + row * kMaxLanes);
+  }
+
+  const float* values_;
+  float otherwise_;
+  std::array<Float, kEarly> early_;
+};
 
 /// For each label from `first`, how many neighbours of each slot have it, in the slot's byte.
 HB_INLINE std::array<Bits, kLabelsAtOnce> count_alike(const StripLanes& lanes, int degree, int i,
@@ -98,6 +124,8 @@ HB_INLINE void draw_potts(const DrawPotts& job, const StripLanes& lanes) {
   draw_labels<IsUsual>(
       job, lanes,
       [&](int i, const float* unary, int first, int count, const RandomWords& words, auto& draws) {
+        if (IsUsual && unary == nullptr) __builtin_unreachable();
+        const Unaries weights(unary, count, 1);
         const auto alike = count_alike(lanes, degree, i, first);
         HB_UNROLL
         for (int slot = 0; slot < kLabelsAWord; ++slot) {
@@ -109,8 +137,7 @@ HB_INLINE void draw_potts(const DrawPotts& job, const StripLanes& lanes) {
               Float factor = one_of_eight(bath.ones.data(), alike[k] >> 8 * slot);
               if (degree >= 8)
                 factor *= one_of_eight(bath.eights.data(), alike[k] >> (8 * slot + 3));
-              total = IsUsual || unary != nullptr ? fma(factor, unary_at(unary, k, slot), total)
-                                                  : total + factor;
+              total = fma(factor, weights(k, slot), total);
             }
             sums[k] = total;
           }
@@ -131,7 +158,10 @@ HB_INLINE void work(const DrawPotts& job, int tile, const Team& team) {
 }
 
 /// 2^x for x <= 0, and exactly 0 if that is below 2^-115 or x is NaN.
-HB_INLINE Float weight_of(Float x) { return x > -115.0F ? exp2(x) : Float{}; }
+HB_INLINE Float weight_of(Float x) {
+  const Float power = exp2(x);  // Outside the choice, or a GPU would branch.
+  return x > -115.0F ? power : Float{};
+}
 
 template <class Team>
 HB_INLINE void work(const WeighCosts& job, int tile, const Team& team) {
@@ -142,51 +172,65 @@ HB_INLINE void work(const WeighCosts& job, int tile, const Team& team) {
   });
 }
 
-/// The cost of each label from `first` at one slot. Those past `count` are infinite.
-HB_INLINE LabelValues costs_at(const DrawByCost& job, const StripLanes& lanes, int i,
-                               const float* unary, int first, int count, int slot) {
-  LabelValues costs{};
+/// The cost of each label from `first` at each slot. Those past `count` are infinite.
+HB_INLINE std::array<LabelValues, kLabelsAWord> costs_at(const DrawByCost& job,
+                                                         const StripLanes& lanes, int i,
+                                                         const float* unary, int first, int count) {
+  const Unaries own_costs(unary, count, 0);
+  std::array<LabelValues, kLabelsAWord> costs{};
   HB_KEEP_ROLLED
   for (int n = 0; n < job.lattices.degree; ++n) {
-    if ((lanes.link(n).present() >> 8 * slot & 1) == 0) continue;
-    add_pair_costs(job.pair, first, lanes.neighbours(n, i) >> 8 * slot & 255, costs);
+    const Bits around = lanes.neighbours(n, i);
+    const std::uint32_t present = lanes.link(n).present();
+    HB_UNROLL
+    for (int slot = 0; slot < kLabelsAWord; ++slot) {
+      if ((present >> 8 * slot & 1) == 0) continue;
+      add_pair_costs(job.pair, first, around >> 8 * slot & 255, costs[slot]);
+    }
   }
   const float beta = job.baths[lanes.beta()].beta;
   HB_UNROLL
-  for (int k = 0; k < kLabelsAtOnce; ++k) {
-    costs[k] = k >= count
-                   ? splat<Float>(kInfinity)
-                   : fma(beta, costs[k], unary == nullptr ? Float{} : unary_at(unary, k, slot));
+  for (int slot = 0; slot < kLabelsAWord; ++slot) {
+    HB_UNROLL
+    for (int k = 0; k < kLabelsAtOnce; ++k) {
+      Float& cost = costs[slot][k];
+      cost = k >= count ? splat<Float>(kInfinity) : fma(beta, cost, own_costs(k, slot));
+    }
   }
   return costs;
+}
+
+/// Has the draw of a site consider labels by their costs. Weights are relative to the least cost so
+/// far, so that the greatest is 1.
+HB_INLINE void consider_costs(LabelDraw& draw, Float& least_so_far, int first, LabelValues costs,
+                              float scale, Bits bits) {
+  Float least = first == 0 ? costs[0] : least_so_far;
+  HB_UNROLL
+  for (int k = 0; k < kLabelsAtOnce; ++k) least = costs[k] < least ? costs[k] : least;
+  if (first > 0) draw.total *= weight_of((least - least_so_far) * scale);
+  least_so_far = least;
+
+  LabelValues sums;
+  Float total = draw.total;
+  HB_UNROLL
+  for (int k = 0; k < kLabelsAtOnce; ++k) sums[k] = total += weight_of((least - costs[k]) * scale);
+  draw.consider(first, sums, bits);
 }
 
 template <class Team>
 HB_INLINE void work(const DrawByCost& job, int tile, const Team& team) {
   const float scale = job.coldness * kLog2E;
   for_each_strip(job, tile, team, [&](const StripLanes& lanes) {
-    // Weights are relative to the least cost so far, so that the greatest is 1.
-    std::array<Float, kLabelsAWord> least_costs{};
-    draw_labels<false>(job, lanes,
-                       [&](int i, const float* unary, int first, int count,
+    std::array<Float, kLabelsAWord> least{};
+    const auto weigh = [&](int i, const float* unary, int first, int count,
                            const RandomWords& words, auto& draws) {
-                         HB_UNROLL
-                         for (int slot = 0; slot < kLabelsAWord; ++slot) {
-                           LabelValues values = costs_at(job, lanes, i, unary, first, count, slot);
-                           Float least = first == 0 ? values[0] : least_costs[slot];
-                           HB_UNROLL
-                           for (const Float& cost : values) least = cost < least ? cost : least;
-                           if (first > 0)
-                             draws[slot].total *= weight_of((least - least_costs[slot]) * scale);
-                           least_costs[slot] = least;
-
-                           Float total = draws[slot].total;
-                           HB_UNROLL
-                           for (Float& value : values)
-                             value = total += weight_of((least - value) * scale);
-                           draws[slot].consider(first, values, words[slot]);
-                         }
-                       });
+      const auto costs = costs_at(job, lanes, i, unary, first, count);
+      HB_UNROLL
+      for (int slot = 0; slot < kLabelsAWord; ++slot) {
+        consider_costs(draws[slot], least[slot], first, costs[slot], scale, words[slot]);
+      }
+    };
+    draw_labels<false>(job, lanes, weigh);
   });
 }
 

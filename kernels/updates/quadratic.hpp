@@ -15,37 +15,52 @@ HB_INLINE constexpr float value_of_bit(std::size_t layer) {
 
 /// An edge costs each layer a mask and a multiply-add. The layer's power of two comes out later.
 template <std::size_t Depth>
-HB_INLINE void add_edge(QuadraticSites::Edge edge, const std::uint32_t* words,
-                        std::array<Float, Depth>& fields) {
-  const Bits word = load(words + edge.word);
+HB_INLINE void add_edge(float weight, Bits word, std::array<Float, Depth>& fields) {
   HB_UNROLL
   for (std::size_t layer = 0; layer < Depth; ++layer) {
     if constexpr (kLanes == 1) {
       // The same sum, but a GPU makes a byte's predicates in one instruction.
-      const Float sum = fma(value_of_bit(layer), edge.weight, fields[layer]);
+      const Float sum = fma(value_of_bit(layer), weight, fields[layer]);
       fields[layer] = (word >> Replicas::kFirstBit & 1U << layer) != 0 ? sum : fields[layer];
     } else {
       const Float neighbour = as_float(word & 1U << (Replicas::kFirstBit + layer));
-      fields[layer] = fma(neighbour, edge.weight, fields[layer]);
+      fields[layer] = fma(neighbour, weight, fields[layer]);
+    }
+  }
+}
+
+/// Adds the edges to `even` and `odd` by turns. With one sum, they are the same.
+template <int Sums, std::size_t Depth>
+HB_INLINE void add_by_turns(const QuadraticSites::Edge* edges, int count,
+                            const std::uint32_t* words, std::array<Float, Depth>& even,
+                            std::array<Float, Depth>& odd) {
+  constexpr int kAtOnce = kLoadsEarly ? 16 : Sums;
+  HB_KEEP_ROLLED
+  for (; count > 0; count -= kAtOnce, edges += kAtOnce) {
+    std::array<QuadraticSites::Edge, kAtOnce> some;
+    std::array<Bits, kAtOnce> neighbours;
+    HB_UNROLL
+    for (int i = 0; i < kAtOnce; ++i) some[i] = i < count ? edges[i] : QuadraticSites::Edge{};
+    HB_UNROLL
+    for (int i = 0; i < kAtOnce; ++i)
+      neighbours[i] = i < count ? load(words + some[i].word) : Bits{};
+    HB_UNROLL
+    for (int i = 0; i < kAtOnce && i < count; ++i) {
+      add_edge(some[i].weight, neighbours[i], i % 2 == 0 ? even : odd);
     }
   }
 }
 
 /// A long list goes into two sums, so that one need not wait for the other.
 template <std::size_t Depth>
-HB_INLINE void add_edges(const QuadraticSites::Edge* edge, const QuadraticSites::Edge* end,
-                         const std::uint32_t* words, std::array<Float, Depth>& fields) {
+HB_INLINE void add_edges(const QuadraticSites::Edge* edges, int count, const std::uint32_t* words,
+                         std::array<Float, Depth>& fields) {
   constexpr int kLong = 32;
-  if (Depth == 4 && end - edge >= kLong) {
-    std::array<Float, Depth> others{};
-    for (; end - edge >= 2; edge += 2) {
-      add_edge(edge[0], words, fields);
-      add_edge(edge[1], words, others);
-    }
-    HB_UNROLL
-    for (std::size_t layer = 0; layer < Depth; ++layer) fields[layer] += others[layer];
-  }
-  for (; edge != end; ++edge) add_edge(*edge, words, fields);
+  if (Depth > 4 || count < kLong) return add_by_turns<1>(edges, count, words, fields, fields);
+  std::array<Float, Depth> others{};
+  add_by_turns<2>(edges, count, words, fields, others);
+  HB_UNROLL
+  for (std::size_t layer = 0; layer < Depth; ++layer) fields[layer] += others[layer];
 }
 
 /// The energy that state 1 would add, times the scale and the layer's power of two.
@@ -60,15 +75,16 @@ template <std::size_t Depth>
 HB_INLINE SiteFields<Depth> fields_at(const QuadraticSites& model, int i,
                                       const std::uint32_t* words) {
   const QuadraticSites::Site site = model.sites[i];
-  const QuadraticSites::Edge* later = model.edges + site.first_later_edge;
+  const std::uint32_t end = model.sites[i + 1].first_edge;
   SiteFields<Depth> fields;
   HB_UNROLL
   for (std::size_t layer = 0; layer < Depth; ++layer) {
     fields.earlier[layer] = splat<Float>(site.linear) * value_of_bit(layer);
   }
-  add_edges(model.edges + site.first_edge, later, words, fields.earlier);
+  add_edges(model.edges + site.first_edge, site.first_later_edge - site.first_edge, words,
+            fields.earlier);
   fields.whole = fields.earlier;
-  add_edges(later, model.edges + model.sites[i + 1].first_edge, words, fields.whole);
+  add_edges(model.edges + site.first_later_edge, end - site.first_later_edge, words, fields.whole);
   return fields;
 }
 
@@ -102,6 +118,9 @@ HB_INLINE void work(const DrawQuadratic<Depth>& job, int tile, const Team& team)
     for (int first = job.batch_starts[batch], end = job.batch_starts[batch + 1]; first < end;
          first += kSites) {
       const int sites = end - first < kSites ? end - first : kSites;
+      // Between them the lanes cover the next 64 edges and 32 sites.
+      warm(model.edges + model.sites[first].first_edge + 4 * lane);
+      warm(model.sites + first + 2 * lane);
       const auto blocks =
           random.ahead(first * kMaxLanes).template blocks<Depth / 4, kSites>(kMaxLanes);
       std::array<SiteFields<Depth>, kSites> fields;

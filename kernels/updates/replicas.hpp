@@ -77,9 +77,17 @@ HB_INLINE void work(const ObserveReplicas& job, int tile, const Team& team) {
   });
 }
 
+HB_INLINE void add_to_counts(std::uint32_t* counts, Bits terms, bool is_shared) {
+  if (!is_shared) return store(counts, load(counts) + terms);
+  const LaneWords each = words_of(terms);
+  for (int j = 0; j < kLanes; ++j) {
+    if (each[j] > 0) add_at_once(counts[j], each[j]);
+  }
+}
+
 /// Adds 1 to row `state` - 1 of the `rows` of counts, in the lanes whose state is not 0.
-HB_INLINE void count_states(Bits state, unsigned rows, std::uint32_t* counts) {
-  constexpr int kMostRowsCompared = 12;
+HB_INLINE void count_states(Bits state, unsigned rows, std::uint32_t* counts, bool is_shared) {
+  constexpr int kMostRowsCompared = kLanes == 1 ? 0 : 12;
   if (rows <= kMostRowsCompared) {
     for (unsigned row = 0; row < rows; ++row, counts += kMaxLanes) {
       store(counts, count_if(state == row + 1, load(counts)));
@@ -88,17 +96,20 @@ HB_INLINE void count_states(Bits state, unsigned rows, std::uint32_t* counts) {
   }
   const LaneWords states = words_of(state);
   for (int j = 0; j < kLanes; ++j) {
-    if (states[j] > 0) ++counts[(states[j] - 1) * kMaxLanes + j];
+    if (states[j] > 0) add_shared(counts[(states[j] - 1) * kMaxLanes + j], 1U, is_shared);
   }
 }
 
 template <class Team>
 HB_INLINE void work(const TallyReplicas& job, int tile, const Team& team) {
   const Replicas replicas = job.replicas;
-  const int first_row = tile * TallyReplicas::kTileRows;
+  const bool is_shared = job.slices() > 1;
+  const int first_row = tile / job.slices() * TallyReplicas::kTileRows;
   const int left = replicas.rows() - first_row;
   const int rows = left < TallyReplicas::kTileRows ? left : TallyReplicas::kTileRows;
-  for (int group = replicas.groups - replicas.groups_a_beta; group < replicas.groups; ++group) {
+  const int first =
+      replicas.groups - replicas.groups_a_beta + tile % job.slices() * job.groups_a_tile;
+  for (int group = first; group < first + job.groups_a_tile && group < replicas.groups; ++group) {
     team.for_each(rows * kMaxLanes, [&](unsigned i) {
       const int row = first_row + static_cast<int>(i / kMaxLanes);
       const std::uint32_t* words = replicas.lane(group, static_cast<int>(i % kMaxLanes));
@@ -107,8 +118,8 @@ HB_INLINE void work(const TallyReplicas& job, int tile, const Team& team) {
       const Bits word = row == replicas.forbidden_row() ? allowed : load(words + row * kMaxLanes);
       std::uint32_t* counts = job.counts + job.count_starts[row] * kMaxLanes + i % kMaxLanes;
       const auto counted = static_cast<unsigned>(job.count_starts[row + 1] - job.count_starts[row]);
-      if (counted == 1) return store(counts, load(counts) + count_ones(word & allowed));
-      count_states(allowed != 0 ? word : Bits{}, counted, counts);
+      if (counted == 1) return add_to_counts(counts, count_ones(word & allowed), is_shared);
+      count_states(allowed != 0 ? word : Bits{}, counted, counts, is_shared);
     });
   }
 }

@@ -40,6 +40,13 @@ class StripLanes {
     for (int i = lane_; i < strip_.words; i += step_) body(i);
   }
 
+  /// For a body that only reads, so that a GPU can have the loads of several steps under way.
+  template <class Body>
+  HB_INLINE void read_through(const Body& body) const {
+    HB_UNROLL_FOUR_ON_GPU
+    for (int i = lane_; i < strip_.words; i += step_) body(i);
+  }
+
   /// Calls `body(i, blocks)` with the first N blocks of random numbers at i. A CPU makes those of a
   /// few steps at once, since one step's rounds would leave it waiting for their results.
   template <std::size_t N, class Body>
@@ -59,6 +66,21 @@ class StripLanes {
     }
   }
 
+  /// The same with `body(i, fetch(i), blocks)`. A GPU has the fetches of two steps under way while
+  /// it makes their blocks, so `fetch` must read nothing that `body` changes.
+  template <std::size_t N, class Fetch, class Body>
+  HB_INLINE void walk_with(const Random& random, const Fetch& fetch, const Body& body) const {
+    StripLanes rest = *this;
+    HB_KEEP_ROLLED
+    for (int& i = rest.lane_; kLoadsEarly && i + step_ < strip_.words; i += 2 * step_) {
+      const std::array fetched{fetch(i), fetch(i + step_)};
+      const auto blocks = random.ahead(i).template blocks<N, 2>(step_);
+      body(i, fetched[0], blocks[0]);
+      body(i + step_, fetched[1], blocks[1]);
+    }
+    rest.walk_with<N>(random, [&](int i, const auto& blocks) { body(i, fetch(i), blocks); });
+  }
+
   /// How many lanes are not past the strip's end.
   [[nodiscard]] HB_INLINE int inside(int i) const {
     return kLanes == 1 || strip_.words - i > kLanes ? kLanes : strip_.words - i;
@@ -73,10 +95,19 @@ class StripLanes {
   [[nodiscard]] HB_INLINE Bits neighbours(int n, int i) const {
     const std::array<Link::Part, 2>& parts = links_[n].parts;
     const Bits first = load(word(i) + parts[0].offset);
-    if (stencil_.is_simple) return first;
+    if (!kLoadsEarly && stencil_.is_simple) return first;
     const Bits some = rotate_down(first, parts[0].turn) & parts[0].mask;
-    if (parts[1].mask == 0) return some;
+    if (!kLoadsEarly && parts[1].mask == 0) return some;
     return some | (rotate_down(load(word(i) + parts[1].offset), parts[1].turn) & parts[1].mask);
+  }
+
+  /// Where the first N links of a simple strip lead from i = 0.
+  template <int N>
+  [[nodiscard]] HB_INLINE std::array<const std::uint32_t*, N> simple_rows() const {
+    std::array<const std::uint32_t*, N> rows;
+    HB_UNROLL
+    for (int n = 0; n < N; ++n) rows[n] = held(word(0) + links_[n].parts[0].offset);
+    return rows;
   }
 
   /// Row 0 of these lanes in an array of blocks. Each next row is kMaxLanes further on.
@@ -132,24 +163,29 @@ HB_INLINE void for_each_strip(const StripJob& job, int tile, const Team& team, c
   });
 }
 
-/// Adds the two values of `terms(lanes, i)`, summed over a tile's words, to two of each lattice's
-/// counts. A term is below 2^18 in size, so a tile's sum fits an int.
-template <class Team, class Terms>
+/// The sums of the two values of `terms(i)` over the lanes' words. A term is below 2^18 in size, so
+/// a tile's sum fits an int.
+template <class Terms>
+HB_INLINE std::array<Bits, 2> sum_over_words(const StripLanes& lanes, const Terms& terms) {
+  std::array<Bits, 2> sums{};
+  lanes.read_through([&](int i) {
+    const std::array<Bits, 2> values = terms(i);
+    sums = {sums[0] + values[0], sums[1] + values[1]};
+  });
+  return sums;
+}
+
+/// Adds the two values of `sums_of(lanes)`, summed over a tile, to two of each lattice's counts.
+template <class Team, class Sums>
 HB_INLINE void count_over_strips(const CountingJob& job, int tile, const Team& team,
                                  const LatticeCounts& counts, std::array<int, 2> quantities,
-                                 const Terms& terms) {
+                                 const Sums& sums_of) {
   constexpr int kTerms = 2;
   constexpr int kTileLanes = CountingJob::kTileStrips * kMaxLanes;
   auto& rows = team.template scratch<std::array<std::array<std::uint32_t, kTileLanes>, kTerms>>();
   team.for_each(kTileLanes, [&](int lane) {
     std::array<Bits, kTerms> sums{};
-    with_strip(job, tile, lane, kMaxLanes, [&](const StripLanes& lanes) {
-      lanes.walk([&](int i) {
-        const std::array<Bits, kTerms> values = terms(lanes, i);
-        HB_UNROLL
-        for (int n = 0; n < kTerms; ++n) sums[n] += values[n];
-      });
-    });
+    with_strip(job, tile, lane, kMaxLanes, [&](const StripLanes& lanes) { sums = sums_of(lanes); });
     HB_UNROLL
     for (int n = 0; n < kTerms; ++n) store(&rows[n][lane], sums[n]);
   });

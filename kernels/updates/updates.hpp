@@ -8,7 +8,7 @@
 //   sync()              makes the team's writes so far visible to all of its lanes
 //   scratch<T>()        the team's own fast memory, uninitialised
 //   add(total, tally)   adds the tallies of all the lanes to a total that tiles share
-//   kHasRoom            whether scratch may be some hundreds of KiB, and not only some tens
+//   kRoom               the most bytes of scratch: at least 48 KiB
 //   kTakesTurns         whether for_each() makes its calls one after another, and not all at once
 
 #include "kernels/updates/blocks.hpp"

@@ -18,6 +18,10 @@ struct RunOptions {
   std::optional<std::string> simd;   ///< One of instruction_sets(); by default the first.
   std::optional<double> time_limit;  ///< Seconds, after which the result so far is returned.
 
+  /// The cudaStream_t for all work on the GPU, which comes after what is already queued there and
+  /// has ended when the call returns. By default it is the calling thread's own stream.
+  void* cuda_stream = nullptr;
+
   /// Called between sweeps with the share done, from 0 to 1. Returning false ends the run.
   std::function<bool(double)> progress;
 };

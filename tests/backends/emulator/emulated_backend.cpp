@@ -26,15 +26,22 @@ class EmulatedBackend final : public Backend {
   }
 
   void launch(const Job& job, const ParameterChains& riders) override {
-    HB_LANES::dispatch(job, riders,
-                       [this](auto kernel, unsigned blocks, unsigned threads, auto... arguments) {
-                         gpu_.launch(blocks, threads, [&] { kernel(arguments...); });
-                       });
+    HB_LANES::dispatch(job, riders, *this);
+  }
+
+  /// It is a large GPU and a small one by turns, so that a run of two sweeps tries both kernels.
+  std::size_t room() {
+    is_large_ = !is_large_;
+    return is_large_ ? HB_LANES::LargeBlock::kRoom : HB_LANES::UsualBlock::kRoom;
+  }
+
+  void launch(auto kernel, HB_LANES::LaunchShape shape, const auto&... arguments) {
+    gpu_.launch(shape.blocks, shape.threads, [&] { kernel(arguments...); });
   }
 
   /// Only the library's own models are compiled for the emulator.
   void launch(const ChainJob& job) override {
-    gpu_.launch(job.steps.tiles(), HB_LANES::kBlockThreads, [&] {
+    gpu_.launch(job.steps.tiles(), HB_LANES::UsualBlock::kThreads, [&] {
       if (job.rules->scalar == scalar::step_chains<Classic>) {
         HB_LANES::chain_kernel(job.steps, *static_cast<const Classic*>(job.model));
       } else {
@@ -49,6 +56,7 @@ class EmulatedBackend final : public Backend {
 
  private:
   Gpu gpu_;
+  bool is_large_ = false;
 };
 
 }  // namespace

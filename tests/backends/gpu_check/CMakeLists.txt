@@ -5,6 +5,10 @@ add_executable(gpu-check main.cpp timings.cpp
 # C library can do only on the system that it came from.
 target_link_options(gpu-check PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
 target_link_libraries(gpu-check PRIVATE heatbath_cases heatbath_console heatbath_trials heatbath)
+if(HEATBATH_HAS_CUDA)
+  target_compile_definitions(gpu-check PRIVATE HEATBATH_HAS_CUDA)
+  target_link_libraries(gpu-check PRIVATE CUDA::cudart_static)
+endif()
 
 add_test(NAME GpuCheck.NeedsOnlyTheCLibrary COMMAND ${CMAKE_READELF} --dynamic $<TARGET_FILE:gpu-check>)
 set_tests_properties(GpuCheck.NeedsOnlyTheCLibrary PROPERTIES

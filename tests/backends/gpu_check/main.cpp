@@ -2,6 +2,12 @@
 
 #include <fmt/format.h>
 
+#ifdef HEATBATH_HAS_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
+#include <array>
+
 #include "bench/lattice/baselines.hpp"
 #include "cli/run_options.hpp"
 #include "tests/backends/cases/cases.hpp"
@@ -10,19 +16,32 @@
 namespace heatbath {
 namespace {
 
-cli::Status compare(const BackendChoice& choice) {
+/// On a GPU, the same with a stream that no other waits for.
+RunOptions on_a_new_stream(RunOptions run) {
+#ifdef HEATBATH_HAS_CUDA
+  cudaStream_t stream = nullptr;
+  if (run.device == Device::cuda) cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  run.cuda_stream = stream;
+#endif
+  return run;
+}
+
+/// The cases take the default stream and a caller's by turns.
+cli::Status compare(const RunOptions& run) {
+  const std::array choices{backend_choice(run), backend_choice(on_a_new_stream(run))};
   const std::vector<cases::Case> all = cases::all();
   int equal = 0;
-  for (const cases::Case& one : all) {
-    const auto difference = one.run(choice).difference_from(one.run(cases::reference_backend()));
+  for (std::size_t turn = 0; const cases::Case& one : all) {
+    const auto difference =
+        one.run(choices[turn++ % 2]).difference_from(one.run(cases::reference_backend()));
     if (difference) {
       fmt::print("{}: {}\n", one.name, *difference);
     } else {
       ++equal;
     }
   }
-  fmt::print("{}: {} of {} cases give the bytes of scalar code\n", choice({})->hardware(), equal,
-             all.size());
+  fmt::print("{}: {} of {} cases give the bytes of scalar code\n", choices[0]({})->hardware(),
+             equal, all.size());
   return equal == std::ssize(all) ? cli::Status::done : cli::Status::failed;
 }
 
@@ -53,7 +72,7 @@ int main(int argc, char** argv) {
   cli::Command comparison = program.subcommand(
       "compare", "Holds every case equal to scalar code on the CPU.", "gpu-check compare");
   cli::add_device_options(comparison, run);
-  comparison.action([&] { return compare(backend_choice(run)); });
+  comparison.action([&] { return compare(run); });
 
   cli::Command baselines = program.subcommand(
       "baselines", "Holds the plain samplers that the timings stand beside to exact values.",
