@@ -1,22 +1,27 @@
 // Denoises pixels that are already in memory.
 
+#include <cstdint>
 #include <cstdio>
 #include <heatbath/heatbath.hpp>
 #include <random>
+#include <vector>
 
 int main() {
-  heatbath::Picture clean{.width = 96, .height = 64};
-  for (int y = 0; y < clean.height; ++y) {
-    for (int x = 0; x < clean.width; ++x) clean.values.push_back(x > y ? 160 : 96);
-  }
-
-  heatbath::Picture noisy = clean;
+  constexpr std::int64_t kWidth = 96;
+  constexpr std::int64_t kHeight = 64;
   std::mt19937 random(1);
   std::normal_distribution<float> noise(0, 15);
-  for (float& value : noisy.values) value += noise(random);
+  std::vector<std::uint8_t> noisy;
+  for (int y = 0; y < kHeight; ++y) {
+    for (int x = 0; x < kWidth; ++x) {
+      noisy.push_back(static_cast<std::uint8_t>((x > y ? 160.5F : 96.5F) + noise(random)));
+    }
+  }
 
-  const heatbath::Denoised result = heatbath::denoise(noisy, {.run = {.seed = 1}});
-  std::printf("noise %.1f; %.1f dB became %.1f dB\n", *result.sigma, heatbath::psnr(noisy, clean),
-              heatbath::psnr(result.mean, clean));
-  std::printf("a pixel is %.1f +- %.1f\n", result.mean.at(50, 10), result.uncertainty.at(50, 10));
+  std::vector<std::uint8_t> clean(noisy.size());
+  const heatbath::Denoised result =
+      heatbath::denoise({std::span(noisy), {kHeight, kWidth}},
+                        {std::span(clean), {kHeight, kWidth}}, {.run = {.seed = 1}});
+  std::printf("noise %.1f; a pixel of %d became %d +- %.1f\n", *result.sigma,
+              noisy[10 * kWidth + 50], clean[10 * kWidth + 50], result.uncertainty.at(50, 10));
 }

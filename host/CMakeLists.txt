@@ -22,6 +22,7 @@ add_library(heatbath STATIC
   chains/together.cpp
   denoise/binary.cpp
   denoise/block_spectra.cpp
+  denoise/buffers.cpp
   denoise/correlated_noise.cpp
   denoise/denoise.cpp
   denoise/flat_areas.cpp
@@ -103,6 +104,7 @@ add_library(heatbath STATIC
   learn/prior_optimizer.cpp
   learn/train.cpp
   model/cluster_field.cpp
+  model/host_array.cpp
   model/ising_bonds.cpp
   model/ising_field.cpp
   model/label_field.cpp

@@ -7,6 +7,7 @@
 #include "host/chains/summary.hpp"
 #include "host/chains/tails.hpp"
 #include "host/sampler/checks.hpp"
+#include "host/sampler/sampler_of.hpp"
 
 namespace heatbath {
 namespace {
@@ -113,30 +114,40 @@ void ChainRun::ride(const Plan& plan) {
   backend_->launch_beside(warmed_ < plan_.warmup ? warm_up(steps) : sample(steps));
 }
 
-void ChainRun::loop(Run& run) {
-  const int steps = steps_a_launch();
-  const auto launches = [&](std::int64_t all) { return static_cast<int>(ceil_div(all, steps)); };
-  run.loop({plan_.chains, launches(plan_.warmup), launches(plan_.sweeps)}, [&](const Sweep& sweep) {
-    backend_->launch(sweep.observed ? sample(steps) : warm_up(steps));
-  });
+int ChainRun::step(Run& run, int steps) {
+  // Two steps share a block of random numbers.
+  const int first = sampled_;
+  steps = std::min(steps, plan_.sweeps - first);
+  const int end = std::min(first + steps + steps % 2, plan_.sweeps);
+  if (end == first || run.must_stop()) return 0;
+  const int at_once = steps_a_launch();
+  const auto launches = [&](std::int64_t all) { return static_cast<int>(ceil_div(all, at_once)); };
+  run.aim_at((1.0 * plan_.warmup + end) / plan_.all_sweeps());
+  run.loop({plan_.chains, first == 0 ? launches(plan_.warmup) : 0, launches(end - first)},
+           [&](const Sweep& sweep) {
+             backend_->launch(sweep.observed ? sample(std::min(at_once, end - sampled_))
+                                             : warm_up(at_once));
+           });
+  return sampled_ - first;
 }
 
-MhResult ChainRun::finish(const RunReport& report, double start_seconds) {
+void ChainRun::finish_ride(Ending ending) {
   backend_->wait();
-  if (report.ending == Ending::finished) {
+  if (ending == Ending::finished) {
     if (warmed_ < plan_.warmup) backend_->launch(warm_up(kMostSteps));
     if (sampled_ < plan_.sweeps) backend_->launch(sample(kMostSteps));
   }
   if (sampled_ == 0) backend_->launch(sample(1));
+}
 
+MhResult ChainRun::result(const RunReport& report, double seconds) {
   MhResult result;
   result.run = report;
   result.run.seed = seed_;
   result.run.chains = plan_.chains;
   result.run.warmup = warmed_;
   result.run.sweeps = sampled_;
-  result.steps_per_ns =
-      1e-9 * plan_.chains * (1.0 * warmed_ + sampled_) / (report.seconds - start_seconds);
+  result.steps_per_ns = 1e-9 * plan_.chains * (1.0 * warmed_ + sampled_) / seconds;
   const StepCounts counts = field_->counts();
   const std::uint64_t proposals = std::uint64_t{1} * plan_.chains * sampled_ *
                                   (options_.by_coordinate ? target_.variables() : 1);
@@ -179,15 +190,38 @@ int ChainRun::steps_a_launch() const {
   return 2 * static_cast<int>(std::clamp(5e-4 * at_once / a_step, 4.0, 1e5));
 }
 
+namespace {
+
+/// An ensemble with a run of its own.
+class DensityChains {
+ public:
+  DensityChains(const MhOptions& options, Run& run, bool may_be_cut)
+      : run_(run), chains_(options, run.seed(), may_be_cut) {
+    chains_.start(run.open_backend(chains_.cost()));
+  }
+
+  int step(int steps) { return chains_.step(run_, steps); }
+
+  [[nodiscard]] MhResult result() {
+    MhResult result = chains_.result(run_.report(), run_.loop_seconds());
+    result.run.seconds = run_.report().seconds;
+    return result;
+  }
+
+ private:
+  Run& run_;
+  ChainRun chains_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler<MhResult>> make_sampler(const MhOptions& options) {
+  return std::make_unique<SamplerOf<DensityChains, MhOptions>>(options, /*may_be_cut=*/true);
+}
+
 MhResult mh(const MhOptions& options) {
   Run run(options.run, backend_choice(options.run));
-  ChainRun chains(options, run.seed(), options.run.time_limit || options.run.progress);
-  chains.start(run.open_backend(chains.cost()));
-  const double start_seconds = run.report().seconds;
-  chains.loop(run);
-  MhResult result = chains.finish(run.report(), start_seconds);
-  result.run.seconds = run.report().seconds;
-  return result;
+  return result_of(DensityChains(options, run, options.run.time_limit || options.run.progress));
 }
 
 }  // namespace heatbath

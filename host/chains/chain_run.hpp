@@ -23,11 +23,15 @@ class ChainRun final : public Rider {
 
   void ride(const Plan& plan) override;
 
-  /// Takes every step in the run's own loop.
-  void loop(Run& run);
+  /// Takes the warm-up if it is still to come, and then up to so many steps or one more, in the
+  /// run's own loop. Returns how many.
+  int step(Run& run, int steps);
 
-  /// Takes any steps that a ride has left, unless `report` says that it was cut short.
-  MhResult finish(const RunReport& report, double start_seconds);
+  /// Takes any steps that a ride has left, unless it was cut short.
+  void finish_ride(Ending ending);
+
+  /// Of the steps so far, which took `seconds`.
+  [[nodiscard]] MhResult result(const RunReport& report, double seconds);
 
  private:
   [[nodiscard]] ChainJob warm_up(int steps);

@@ -13,7 +13,8 @@ std::pair<Result, MhResult> carry(Result (*sample)(const Options&, Run&), const 
   ChainRun riders(chains, seed_for(chains.run), lattice.run.time_limit || lattice.run.progress);
   run.carry(riders);
   Result result = sample(lattice, run);
-  MhResult draws = riders.finish(run.report(), 0);
+  riders.finish_ride(run.report().ending);
+  MhResult draws = riders.result(run.report(), run.report().seconds);
   draws.run.seconds = run.report().seconds;
   return {std::move(result), std::move(draws)};
 }

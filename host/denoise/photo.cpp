@@ -61,6 +61,14 @@ std::vector<PhotoView> views_of(const Picture& picture, const std::vector<std::u
   return is_merged ? apart : std::vector{whole};
 }
 
+/// The built-in prior's are made once, since that takes longer than to denoise a tiny picture.
+PriorTables tables_for(const std::optional<Prior>& own, int channels) {
+  if (own) return PriorTables(channels == 1 ? own->grey : own->colour);
+  static const PriorTables grey(Prior::builtin().grey);
+  static const PriorTables colour(Prior::builtin().colour);
+  return channels == 1 ? grey : colour;
+}
+
 Picture zeros_like(const Picture& picture, Depth depth) {
   return {picture.width, picture.height, picture.channels, depth,
           std::vector<float>(picture.values.size())};
@@ -76,8 +84,7 @@ double root_mean_square_sigma(const std::vector<ChannelNoise>& noise) {
 
 Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run& run) {
   const Plan plan = plan_for(options);
-  const Prior& prior = options.prior ? *options.prior : Prior::builtin();
-  check_prior(prior);
+  if (options.prior) check_prior(*options.prior);
   std::vector<PhotoView> views = views_of(noisy, options.mask);
   const auto parts = cut_into_parts(noisy.width, noisy.height, kPartPixels / plan.chains);
 
@@ -100,7 +107,7 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
   PhotoChains chains(run, backend, plan, options, fields);
   for (PhotoView& view : views) {
     const PhotoSurvey survey(view, options.sigma);
-    const PriorTables tables(view.channels() == 1 ? prior.grey : prior.colour);
+    const PriorTables tables = tables_for(options.prior, view.channels());
     PhotoResult sum(view, survey, result);
     chains.sample(view, survey, tables, parts, sum);
     sum.finish();

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "heatbath/error.hpp"
+#include "host/model/host_array.hpp"
 
 namespace heatbath {
 
@@ -42,19 +43,18 @@ Samples SampleList::finish() && {
 Samples Samples::of(const ArrayView& rows, const FactorGraph& structure) {
   const std::vector<std::int64_t>& shape = rows.shape;
   const int variables = structure.variables();
-  const auto size = std::visit([](auto values) { return std::ssize(values); }, rows.values);
-  if (shape != std::vector<std::int64_t>{size / variables, variables} &&
-      (variables > 1 || shape != std::vector<std::int64_t>{size})) {
+  if ((shape.size() != 2 || shape[1] != variables) && (variables > 1 || shape.size() != 1)) {
     throw InputError(fmt::format(
         "the shape must be (samples, {}), with a column for each variable of the model, not ({})",
         variables, fmt::join(shape, ", ")));
   }
+  const HostArray array("samples", rows);
+  const std::vector<std::int64_t>& strides = array.view().strides;
   SampleList list(structure);
   for (std::int64_t row = 0; row < shape[0]; ++row) {
     try {
       for (int v = 0; v < variables; ++v) {
-        const std::int64_t place = rows.column_major ? v * shape[0] + row : row * variables + v;
-        list.add(v, std::visit([=](auto values) -> double { return values[place]; }, rows.values));
+        list.add(v, array[row * strides.front() + v * strides.back()]);
       }
     } catch (const InputError& error) {
       throw InputError(fmt::format("row {} (from 0): {}", row, error.what()));

@@ -112,7 +112,6 @@ Inference anneal(const Chainwork& work) {
   plan.sweeps =
       work.options.effort.sweeps.value_or(work.uses_all_time() ? Plan::kMaxSweeps : usual);
   GraphField field = work.open(plan.chains, 1, plan.sweeps);
-  const double start_seconds = work.run.report().seconds;
   Record record(work, field);
 
   work.run.aim_at(0);
@@ -128,9 +127,8 @@ Inference anneal(const Chainwork& work) {
   work.run.aim_at(1);
   cool(work, field, record, plan.sweeps);
 
-  Inference result =
-      work.result(field.updates(), start_seconds,
-                  {plan.chains, trial_sweeps + 1, work.run.sweeps_made() - trial_sweeps - 1});
+  Inference result = work.result(
+      field.updates(), {plan.chains, trial_sweeps + 1, work.run.sweeps_made() - trial_sweeps - 1});
   constexpr int kLeastSweeps = 32;
   if (result.run.ending != Ending::finished && result.run.sweeps < kLeastSweeps) {
     result.doubt = "there was too little time to anneal";

@@ -31,11 +31,11 @@ GraphField Chainwork::open(int chains, int betas, int sweeps) const {
   return {run.open_backend(design.cost(replicas, sweeps)), design, chains};
 }
 
-Inference Chainwork::result(double updates, double start_seconds, const Plan& done) const {
+Inference Chainwork::result(double updates, const Plan& done) const {
   Inference result{.run = run.report(done)};
   result.sampling = {.colours = static_cast<int>(design.passes.front().size()),
                      .largest_block = design.largest_block,
-                     .updates_per_ns = 1e-9 * updates / (result.run.seconds - start_seconds)};
+                     .updates_per_ns = 1e-9 * updates / run.loop_seconds()};
   return result;
 }
 

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/infer/marginals.hpp"
 #include "host/infer/methods.hpp"
-#include "host/sampler/checks.hpp"
+#include "host/sampler/sampler_of.hpp"
 
 namespace heatbath {
 namespace {
@@ -68,41 +69,47 @@ Inference by_elimination(const GraphProblem& problem, EliminationOrder order,
 }
 
 /// Chains could search for ever where elimination shows at once that there is nothing to find.
-void refuse_if_plainly_impossible(const GraphProblem& problem, const NeighbourGraph& graph,
+void refuse_if_plainly_impossible(const SweepDesign& design, const NeighbourGraph& graph,
                                   InferOptions options) {
+  if (!design.ties.has_zeros || affordable_orders(graph, options) <= 1) return;
+  const GraphProblem& problem = design.problem;
   auto order = elimination_order(problem, graph, 0.05 * kEntriesASecond);
   options.task = Task::best;
   if (order) eliminate(problem, std::move(*order), options, 0);
 }
 
+void doubt_precision(const SweepDesign& design, Inference& result) {
+  constexpr double kWidestRange = 1e5;
+  if (!result.doubt && design.ties.widest_range > kWidestRange) {
+    result.doubt = "a table's log weights differ by over 1e5, so single precision may lose terms";
+  }
+}
+
 Inference sample(const GraphProblem& problem, const NeighbourGraph& graph,
                  const InferOptions& options, Run& run) {
   const SweepDesign design(problem, graph, options);
-  if (design.ties.has_zeros && affordable_orders(graph, options) > 1) {
-    refuse_if_plainly_impossible(problem, graph, options);
-  }
+  refuse_if_plainly_impossible(design, graph, options);
   const Chainwork work{design, options, run};
   if (options.task == Task::best) return anneal(work);
-  Inference result = (options.task == Task::marginals ? sample_marginals : sample_normaliser)(work);
+  Inference result =
+      options.task == Task::marginals ? result_of(MarginalChains(work)) : sample_normaliser(work);
   if (result.doubt && design.is_exact && options.task == Task::normaliser &&
       result.run.ending != Ending::cancelled) {
     // Blocks that need no cuts are an elimination, which has Z where annealing missed it.
     if (auto order = elimination_order(problem, graph, kMostEntries))
       return by_elimination(problem, std::move(*order), options, run);
   }
-  constexpr double kWidestRange = 1e5;
-  if (!result.doubt && design.ties.widest_range > kWidestRange) {
-    result.doubt = "a table's log weights differ by over 1e5, so single precision may lose terms";
-  }
+  doubt_precision(design, result);
   return result;
 }
 
 /// From the problem's states to the model's.
-void restore_states(const GraphProblem& problem, const FactorGraph& model, Inference& result) {
+void restore_states(const GraphProblem& problem, const std::vector<int>& cardinalities,
+                    Inference& result) {
   for (Lists<double>* lists : {&result.marginals, &result.errors}) {
     Lists<double> whole;
     for (std::size_t v = 0; v < lists->size(); ++v) {
-      whole.add(std::vector<double>(model.cardinalities()[v]));
+      whole.add(std::vector<double>(cardinalities[v]));
       for (int state = 0; state < problem.cardinalities[v]; ++state) {
         whole.values[whole.starts[v] + problem.model_states[v][state]] = (*lists)[v][state];
       }
@@ -117,7 +124,46 @@ void restore_states(const GraphProblem& problem, const FactorGraph& model, Infer
   }
 }
 
+class GraphChains {
+ public:
+  GraphChains(const InferOptions& options, Run& run, const FactorGraph& model)
+      : cardinalities_(model.cardinalities()),
+        problem_(model, options),
+        graph_(problem_.scopes, problem_.variables()),
+        design_(problem_, graph_, options),
+        work_{design_, options, run},
+        chains_(work_) {
+    refuse_if_plainly_impossible(design_, graph_, options);
+  }
+
+  int step(int sweeps) { return chains_.step(sweeps); }
+
+  [[nodiscard]] Inference result() const {
+    Inference result = chains_.result();
+    doubt_precision(design_, result);
+    restore_states(problem_, cardinalities_, result);
+    return result;
+  }
+
+ private:
+  std::vector<int> cardinalities_;
+  GraphProblem problem_;
+  NeighbourGraph graph_;
+  SweepDesign design_;
+  Chainwork work_;
+  MarginalChains chains_;
+};
+
 }  // namespace
+
+std::unique_ptr<Sampler<Inference>> make_sampler(const FactorGraph& model,
+                                                 const InferOptions& options) {
+  if (options.task != Task::marginals || options.method == Method::exact) {
+    throw InputError("a sampler estimates marginals by sampling; infer() does the rest");
+  }
+  check(options, model.variables());
+  return std::make_unique<SamplerOf<GraphChains, InferOptions>>(options, model);
+}
 
 Inference infer(const FactorGraph& model, const InferOptions& options, BackendChoice choice) {
   Run run(options.run, std::move(choice));
@@ -134,7 +180,7 @@ Inference infer(const FactorGraph& model, const InferOptions& options, BackendCh
   if (options.task == Task::best) {
     result.log10_weight = problem.log_weight(result.assignment) / std::numbers::ln10;
   }
-  restore_states(problem, model, result);
+  restore_states(problem, model.cardinalities(), result);
   result.run.seconds = run.report().seconds;
   return result;
 }

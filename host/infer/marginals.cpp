@@ -1,9 +1,8 @@
+#include "host/infer/marginals.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "host/infer/sample_store.hpp"
-#include "host/infer/tempering.hpp"
 
 namespace heatbath {
 namespace {
@@ -24,23 +23,29 @@ std::optional<std::string> doubt_of(const Tempering& chains, const SampledMargin
 
 }  // namespace
 
-Inference sample_marginals(const Chainwork& work) {
-  const double tolerance = work.options.tolerance.value_or(kUsualTolerance);
-  Tempering chains(work);
-  SampleStore store(chains.field(), work.options.samples);
-  const auto progress = [&] {
-    const SampledMarginals found = chains.tallies().marginals();
-    if (found.draws == 0) return 0.0;
-    return doubt_of(chains, found, tolerance) ? share_done(found.mean_unrest, tolerance) : 1;
-  };
-  chains.warm_up();
-  chains.observe([&] { store.offer(); }, progress, store.least_sweeps());
+MarginalChains::MarginalChains(const Chainwork& work)
+    : work_(work), chains_(work), store_(chains_.field(), work.options.samples) {}
 
-  SampledMarginals found = chains.tallies().marginals();
-  if (found.draws == 0) throw work.found_nothing();
-  Inference result = chains.result(found);
-  result.doubt = doubt_of(chains, found, work.most_error(kUsualTolerance));
-  result.samples = store.samples(chains.tallies().forgotten());
+int MarginalChains::step(int sweeps) {
+  if (is_done_) return 0;
+  const double tolerance = work_.options.tolerance.value_or(kUsualTolerance);
+  const auto progress = [&] {
+    const SampledMarginals found = chains_.tallies().marginals();
+    if (found.draws == 0) return 0.0;
+    return doubt_of(chains_, found, tolerance) ? share_done(found.mean_unrest, tolerance) : 1;
+  };
+  const int first = chains_.observed();
+  if (first == 0) chains_.warm_up();
+  is_done_ = chains_.observe([&] { store_.offer(); }, progress, store_.least_sweeps(), sweeps);
+  return chains_.observed() - first;
+}
+
+Inference MarginalChains::result() const {
+  SampledMarginals found = chains_.tallies().marginals();
+  if (found.draws == 0) throw work_.found_nothing();
+  Inference result = chains_.result(found);
+  result.doubt = doubt_of(chains_, found, work_.most_error(kUsualTolerance));
+  result.samples = store_.samples(chains_.tallies().forgotten());
   result.marginals = std::move(found.means);
   result.errors = std::move(found.errors);
   result.sampling->error = found.error;

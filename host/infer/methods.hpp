@@ -45,8 +45,8 @@ struct Chainwork {
   /// Opens the run's back end, for about so many sweeps at so many betas.
   [[nodiscard]] GraphField open(int chains, int betas, int sweeps) const;
 
-  /// A result with the run's report, and the rate since `start_seconds`.
-  [[nodiscard]] Inference result(double updates, double start_seconds, const Plan& done) const;
+  /// A result with the run's report, and the rate in its loops.
+  [[nodiscard]] Inference result(double updates, const Plan& done) const;
 
   /// The error for chains that never met every constraint.
   [[nodiscard]] Error found_nothing() const;
@@ -57,7 +57,6 @@ inline double share_done(double error, double tolerance) {
   return std::fmin(std::pow(tolerance / error, 2), 0.9);
 }
 
-Inference sample_marginals(const Chainwork& work);
 Inference sample_normaliser(const Chainwork& work);
 Inference anneal(const Chainwork& work);
 

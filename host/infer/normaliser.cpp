@@ -52,16 +52,14 @@ double energy_of_seeds(const Chainwork& work, GraphField& field) {
 }
 
 Inference by_annealing_alone(const Chainwork& work, GraphField field) {
-  const double start_seconds = work.run.report().seconds;
   const bool may_end = !work.options.effort.sweeps && !work.uses_all_time();
   const double seeds = energy_of_seeds(work, field);
   Importance importance(work, field, 1);
   importance.run(may_end ? tolerance_of(work) : -1, work.most_sweeps(field.chains(), kLeastSweeps),
                  1);
   const Importance::Round& round = importance.last();
-  Inference result =
-      work.result(field.updates(), start_seconds,
-                  {field.chains(), work.run.sweeps_made() - round.sweeps, round.sweeps});
+  Inference result = work.result(
+      field.updates(), {field.chains(), work.run.sweeps_made() - round.sweeps, round.sweeps});
   result.doubt = importance.doubt();
   const std::vector<double> ends = field.energies();
   if (seeds < std::ranges::min(ends) - 3 * std::sqrt(variance_of(ends)) - 10) {

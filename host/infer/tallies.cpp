@@ -73,13 +73,15 @@ void Tallies::add() {
   ++sweeps_;
 }
 
-void Tallies::mark() {
+void Tallies::mark() { marks_.push_back(now()); }
+
+Tallies::Mark Tallies::now() const {
   const std::vector<std::uint32_t> low_words = counts_.read();
   Mark next{sweeps_, marks_.back().counts};
   for (std::size_t i = 0; i < low_words.size(); ++i) {
     next.counts[i] += low_words[i] - static_cast<std::uint32_t>(next.counts[i]);
   }
-  marks_.push_back(std::move(next));
+  return next;
 }
 
 void Tallies::forget(int sweeps) {
@@ -88,7 +90,9 @@ void Tallies::forget(int sweeps) {
 
 SampledMarginals Tallies::marginals() const {
   const Mark& first = marks_.front();
-  const Mark& last = marks_.back();
+  const std::optional<Mark> unmarked =
+      sweeps_ > marks_.back().sweeps ? std::optional(now()) : std::nullopt;
+  const Mark& last = unmarked ? *unmarked : marks_.back();
   const Mark& middle = *std::ranges::min_element(marks_, {}, [&](const Mark& mark) {
     return std::abs(2 * mark.sweeps - first.sweeps - last.sweeps);
   });

@@ -43,7 +43,7 @@ class Tallies {
 
   [[nodiscard]] int forgotten() const { return marks_.front().sweeps; }
 
-  /// Of the stretches that are left.
+  /// Of the stretches that are left, and of any sweeps since.
   [[nodiscard]] SampledMarginals marginals() const;
 
  private:
@@ -51,6 +51,8 @@ class Tallies {
     int sweeps;
     std::vector<std::uint64_t> counts;  ///< Since the start.
   };
+
+  [[nodiscard]] Mark now() const;
 
   const GraphField& field_;
   std::optional<int> rung_;

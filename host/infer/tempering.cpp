@@ -23,8 +23,7 @@ Tempering::Tempering(const Chainwork& work)
       most_rungs_(most_rungs(work)),
       plan_(work.plan({most_rungs_ > 1 ? kMaxLanes : 64, default_warmup(), 2000})),
       field_(work.open(plan_.chains, std::min(most_rungs_, 16), plan_.sweeps)),
-      tallies_(field_, work.design.problem),
-      start_seconds_(run_.report().seconds) {}
+      tallies_(field_, work.design.problem) {}
 
 int Tempering::default_warmup() const {
   const bool adapts = most_rungs_ > 1 || work_.design.ties.has_zeros;
@@ -61,31 +60,35 @@ void Tempering::warm_up() {
   warmup_ = run_.sweeps_made();
 }
 
-void Tempering::observe(const std::function<void()>& after_sweep,
-                        const std::function<double()>& progress, int least) {
+bool Tempering::observe(const std::function<void()>& after_sweep,
+                        const std::function<double()>& progress, int least, int at_most) {
   constexpr int kLeastSweeps = 256;
   constexpr double kLeastCoreSeconds = 0.01;
   const double replicas = 1.0 * rungs() * plan_.chains;
   const bool is_told = work_.options.effort.sweeps.has_value();
   least = std::max(least, work_.sweeps_in(kLeastCoreSeconds, replicas, kLeastSweeps));
   const int most = work_.most_sweeps(replicas, least);
-  for (double share = 0;;) {
-    const int wanted = is_told ? ceil_div(most, 8) : std::max(observed_ / 4, kFirstRound);
-    const int sweeps = std::min({wanted, Tallies::kMostSweepsUnmarked, most - observed_});
-    share = std::max(share, work_.uses_all_time() ? 0 : 1.0 * (observed_ + sweeps) / most);
-    run_.aim_at(share);
-    advance(sweeps, [&] {
+  for (const int end = observed_ + std::min(at_most, most); observed_ < end;) {
+    if (observed_ == stretch_end_) {
+      const int wanted = is_told ? ceil_div(most, 8) : std::max(observed_ / 4, kFirstRound);
+      stretch_end_ += std::min({wanted, Tallies::kMostSweepsUnmarked, most - observed_});
+      share_ = std::max(share_, work_.uses_all_time() ? 0 : 1.0 * stretch_end_ / most);
+      run_.aim_at(share_);
+    }
+    advance(std::min(stretch_end_, end) - observed_, [&] {
       tallies_.add();
       after_sweep();
       ++observed_;
     });
+    if (observed_ < stretch_end_ && !run_.is_over()) break;
     tallies_.mark();
     if (!is_told) tallies_.forget((warmup_ + observed_) / 4 - warmup_);
-    if (run_.is_over() || observed_ >= most) return;
+    if (run_.is_over() || observed_ >= most) return true;
     if (is_told || work_.uses_all_time() || observed_ < least) continue;
-    share = std::max(share, progress());
-    if (share >= 1) return;
+    share_ = std::max(share_, progress());
+    if (share_ >= 1) return true;
   }
+  return false;
 }
 
 std::optional<std::string> Tempering::doubt_of(const SampledMarginals& found,
@@ -106,7 +109,7 @@ std::optional<std::string> Tempering::doubt_of(const SampledMarginals& found,
 
 Inference Tempering::result(const SampledMarginals& found, double other_updates) const {
   Inference result = work_.result(
-      field_.updates() + other_updates, start_seconds_,
+      field_.updates() + other_updates,
       {plan_.chains, warmup_ + tallies_.forgotten(), observed_ - tallies_.forgotten()});
   result.sampling->betas = field_.betas();
   result.sampling->swap_rates = field_.swap_rates();

@@ -18,9 +18,11 @@ class Tempering {
 
   /// Observes stretches of sweeps: as many as were asked for, or for all of the time, or until
   /// `progress` gives 1 and there are at least `least`. Where it is not told how many, the first
-  /// quarter of all its sweeps counts as warm-up.
-  void observe(const std::function<void()>& after_sweep, const std::function<double()>& progress,
-               int least = 0);
+  /// quarter of all its sweeps counts as warm-up. After `at_most` it returns false, and another
+  /// call goes on from there.
+  bool observe(const std::function<void()>& after_sweep, const std::function<double()>& progress,
+               int least = 0, int at_most = Plan::kMaxSweeps);
+  [[nodiscard]] int observed() const { return observed_; }
 
   [[nodiscard]] const GraphField& field() const { return field_; }
   [[nodiscard]] const Tallies& tallies() const { return tallies_; }
@@ -43,9 +45,10 @@ class Tempering {
   Plan plan_;
   GraphField field_;
   Tallies tallies_;
-  double start_seconds_;
   int warmup_ = 0;
   int observed_ = 0;
+  int stretch_end_ = 0;
+  double share_ = 0;  ///< Of the work, at the end of the stretch.
 };
 
 }  // namespace heatbath

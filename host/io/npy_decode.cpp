@@ -19,8 +19,12 @@ NpyArray array_of(const NpyContents& array) {
 }  // namespace
 
 ArrayView NpyArray::view() const {
-  const auto view_of = [this](const auto& numbers) {
-    return ArrayView{std::span(numbers), shape, column_major};
+  std::vector<std::int64_t> strides(column_major ? shape.size() : 0, 1);
+  for (std::size_t axis = 1; axis < strides.size(); ++axis) {
+    strides[axis] = strides[axis - 1] * shape[axis - 1];
+  }
+  const auto view_of = [&](const auto& numbers) {
+    return ArrayView{std::span(numbers), shape, strides};
   };
   return std::visit(view_of, values);
 }

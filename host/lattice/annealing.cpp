@@ -104,17 +104,10 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
                    run.seed());
 
   const Schedule schedule(model, beta);
-  const double start_seconds = run.report().seconds;
   run.follow_schedule(plan, [&](const Clock& clock, double share) {
     field.sweep(clock, schedule.coldness(share));
   });
-  Labelling result{model.lengths(),
-                   model.labels(),
-                   {},
-                   0,
-                   {},
-                   updates_per_ns(run.report(), ensemble, start_seconds),
-                   {}};
+  Labelling result{model.lengths(), model.labels(), {}, 0, {}, updates_per_ns(run, ensemble), {}};
   field.sweep({run.seed(), static_cast<std::uint32_t>(plan.sweeps)}, LabelField::kFrozen);
   result.labels = field.labels(0, 0);
   for (int chain = 1; chain < plan.chains && run.report().ending != Ending::cancelled; ++chain) {

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <utility>
 
 #include "host/lattice/lattice_run.hpp"
 #include "host/lattice/lattices.hpp"
 #include "host/model/cluster_field.hpp"
 #include "host/model/ising_field.hpp"
-#include "host/sampler/checks.hpp"
+#include "host/sampler/sampler_of.hpp"
 
 namespace heatbath {
 namespace {
@@ -20,41 +22,69 @@ LatticeRun::Model model_of(const LatticeShape& shape, const Bonds& bonds, Algori
   return {shape, kLabelsAWord, 2, ClusterField::kCoreSecondsAnUpdate};
 }
 
+class IsingChains {
+ public:
+  IsingChains(const IsingOptions& options, Run& run)
+      : options_(options),
+        run_(run),
+        shape_(options.shape, options.boundary != Boundary::open),
+        bonds_(shape_, options.couplings, run.seed()),
+        lattices_(run, options, model_of(shape_, bonds_, options.algorithm)) {
+    require_between("the field", options.field, -kLargestStrength, kLargestStrength);
+    const Ensemble& ensemble = lattices_.ensemble();
+    const double field = std::abs(options.field);
+    if (options.algorithm == Algorithm::gibbs) {
+      // The bonds are laid out on the host, and then copied.
+      Backend& backend = lattices_.open_backend(2 * ensemble.row_bytes() * bonds_.rows());
+      start(std::make_unique<IsingField>(backend, ensemble, bonds_, field));
+    } else {
+      Backend& backend = lattices_.open_backend(ClusterField::bytes(ensemble));
+      start(std::make_unique<ClusterField>(backend, ensemble,
+                                           spin_scale(shape_, bonds_.strength(), field)));
+    }
+  }
+
+  int step(int sweeps) { return lattices_.step(sweeps); }
+
+  [[nodiscard]] IsingResult result() const {
+    IsingResult result{lattices_.result(), {}};
+    const int along = options_.field < 0 ? -1 : 1;
+    for (std::uint8_t& label : result.corner.labels) label ^= along > 0 ? 1 : 0;
+    if (options_.keep_state) {
+      const std::vector<std::uint8_t> against = lattices_.field().labels(lattices_.first_beta(), 0);
+      result.state.resize(against.size());
+      std::ranges::transform(against, result.state.begin(),
+                             [&](int label) { return along * (1 - 2 * label); });
+    }
+    result.run = run_.report();
+    return result;
+  }
+
+ private:
+  template <class Field>
+  void start(std::unique_ptr<Field> field) {
+    const Start usual = bonds_.kind() == Bonds::Kind::equal
+                            ? ferromagnet_start(shape_, options_.betas, 2 * bonds_.strength())
+                            : Start::random;
+    if (options_.start.value_or(usual) == Start::random) field->scatter(run_.seed());
+    lattices_.start(std::move(field));
+  }
+
+  const IsingOptions& options_;
+  Run& run_;
+  LatticeShape shape_;
+  Bonds bonds_;
+  LatticeRun lattices_;
+};
+
 }  // namespace
 
-IsingResult ising(const IsingOptions& options, Run& run) {
-  const LatticeShape shape(options.shape, options.boundary != Boundary::open);
-  require_between("the field", options.field, -kLargestStrength, kLargestStrength);
-  const Bonds bonds(shape, options.couplings, run.seed());
-  LatticeRun lattices(run, options, model_of(shape, bonds, options.algorithm));
-  const Ensemble& ensemble = lattices.ensemble();
+std::unique_ptr<Sampler<IsingResult>> make_sampler(const IsingOptions& options) {
+  return std::make_unique<SamplerOf<IsingChains, IsingOptions>>(options);
+}
 
-  IsingResult result;
-  const auto sample = [&](auto&& field) {
-    const Start usual = bonds.kind() == Bonds::Kind::equal
-                            ? ferromagnet_start(shape, options.betas, 2 * bonds.strength())
-                            : Start::random;
-    if (options.start.value_or(usual) == Start::random) field.scatter(run.seed());
-    result = {lattices.sample(field), {}};
-    const int along = options.field < 0 ? -1 : 1;
-    for (std::uint8_t& label : result.corner.labels) label ^= along > 0 ? 1 : 0;
-    if (!options.keep_state) return;
-    const std::vector<std::uint8_t> against = field.labels(lattices.first_beta(), 0);
-    result.state.resize(against.size());
-    std::ranges::transform(against, result.state.begin(),
-                           [&](int label) { return along * (1 - 2 * label); });
-  };
-  const double field = std::abs(options.field);
-  if (options.algorithm == Algorithm::gibbs) {
-    // The bonds are laid out on the host, and then copied.
-    Backend& backend = lattices.open_backend(2 * ensemble.row_bytes() * bonds.rows());
-    sample(IsingField(backend, ensemble, bonds, field));
-  } else {
-    Backend& backend = lattices.open_backend(ClusterField::bytes(ensemble));
-    sample(ClusterField(backend, ensemble, spin_scale(shape, bonds.strength(), field)));
-  }
-  result.run = run.report();
-  return result;
+IsingResult ising(const IsingOptions& options, Run& run) {
+  return result_of(IsingChains(options, run));
 }
 
 IsingResult ising(const IsingOptions& options) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "host/lattice/measurements.hpp"
 #include "host/sampler/checks.hpp"
 
 namespace heatbath {
@@ -61,30 +61,34 @@ Backend& LatticeRun::open_backend(double bytes) {
        .bytes = bytes + state + ensemble_.bytes() + Measurements::bytes(ensemble_, labels_)});
 }
 
-LatticeResult LatticeRun::sample(LatticeField& field, const std::function<void()>& observe) {
-  Measurements measurements(field);
-  field.backend().wait();
-  const double start_seconds = run_.report().seconds;
-  std::uint32_t observed = 0;
-  run_.loop(plan_, [&](const Sweep& sweep) {
-    field.sweep(sweep.clock);
-    const bool kept = sweep.observed.has_value();
-    const bool is_due = (kept ? observed++ : sweep.clock.sweep) % options_.measure_every == 0;
-    if (!is_due || !(kept || options_.tempering)) return;
-    measurements.take(kept);
-    if (kept && observe) observe();
-    if (options_.tempering) measurements.swap(sweep.clock);
-  });
+void LatticeRun::start(std::unique_ptr<LatticeField> field) {
+  field_ = std::move(field);
+  measurements_ = std::make_unique<Measurements>(*field_);
+  field_->backend().wait();
+}
 
+int LatticeRun::step(int sweeps, const std::function<void()>& observe) {
+  return run_.step(plan_, sweeps, [&](const Sweep& sweep) {
+    field_->sweep(sweep.clock);
+    const bool kept = sweep.observed.has_value();
+    const bool is_due = (kept ? observed_++ : sweep.clock.sweep) % options_.measure_every == 0;
+    if (!is_due || !(kept || options_.tempering)) return;
+    measurements_->take(kept);
+    if (kept && observe) observe();
+    if (options_.tempering) measurements_->swap(sweep.clock);
+  });
+}
+
+LatticeResult LatticeRun::result() const {
   LatticeResult result;
-  result.updates_per_ns = updates_per_ns(run_.report(), ensemble_, start_seconds);
-  const std::vector<LatticeEstimates> estimates = measurements.estimates();
+  result.updates_per_ns = updates_per_ns(run_, ensemble_);
+  const std::vector<LatticeEstimates> estimates = measurements_->estimates();
   for (const int place : places_) {
     result.estimates.push_back(estimates[place]);
     result.estimates.back().trace_step *= options_.measure_every;
   }
-  if (options_.tempering) result.swap_rates = measurements.swap_rates();
-  if (options_.keep_corner) result.corner = field.corner(first_beta());
+  if (options_.tempering) result.swap_rates = measurements_->swap_rates();
+  if (options_.keep_corner) result.corner = field_->corner(first_beta());
   return result;
 }
 
@@ -107,9 +111,10 @@ void check_betas(const std::vector<double>& betas) {
   for (const double beta : betas) require_between("beta", beta, 0, kLargestStrength);
 }
 
-double updates_per_ns(const RunReport& report, const Ensemble& ensemble, double start_seconds) {
+double updates_per_ns(const Run& run, const Ensemble& ensemble) {
+  const RunReport report = run.report();
   return 1e-9 * Plan{report.chains, report.warmup, report.sweeps}.updates(ensemble.shape.sites()) *
-         static_cast<double>(ensemble.betas.size()) / (report.seconds - start_seconds);
+         static_cast<double>(ensemble.betas.size()) / run.loop_seconds();
 }
 
 }  // namespace heatbath

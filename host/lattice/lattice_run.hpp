@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 #include "heatbath/lattice.hpp"
+#include "host/lattice/measurements.hpp"
 #include "host/model/lattice_field.hpp"
 #include "host/sampler/run.hpp"
 
@@ -33,8 +35,15 @@ class LatticeRun {
   /// `bytes` is what the model needs beside the lattices and their measurements.
   Backend& open_backend(double bytes);
 
-  /// Calls `observe` at each measurement that is kept. Leaves the result's `run` to the caller.
-  LatticeResult sample(LatticeField& field, const std::function<void()>& observe = {});
+  /// Call it once, with a field on the back end that has been opened.
+  void start(std::unique_ptr<LatticeField> field);
+  [[nodiscard]] const LatticeField& field() const { return *field_; }
+
+  /// As Run::step(). Calls `observe` at each measurement that is kept.
+  int step(int sweeps, const std::function<void()>& observe = {});
+
+  /// Leaves the result's `run` to the caller.
+  [[nodiscard]] LatticeResult result() const;
 
  private:
   Run& run_;
@@ -44,6 +53,9 @@ class LatticeRun {
   Plan plan_;
   Ensemble ensemble_;
   std::vector<int> places_;  ///< Of each of the user's betas among the ensemble's.
+  std::unique_ptr<LatticeField> field_;
+  std::unique_ptr<Measurements> measurements_;
+  std::uint32_t observed_ = 0;
 };
 
 /// Ordered, since a cold ferromagnet would keep the domains of a random start for the whole run.
@@ -54,7 +66,7 @@ Start ferromagnet_start(const LatticeShape& shape, const std::vector<double>& be
 /// Throws InputError unless there are some, all in range.
 void check_betas(const std::vector<double>& betas);
 
-/// The rate of a loop that began at `start_seconds` of its run and has just ended.
-double updates_per_ns(const RunReport& report, const Ensemble& ensemble, double start_seconds);
+/// The rate in the run's loops.
+double updates_per_ns(const Run& run, const Ensemble& ensemble);
 
 }  // namespace heatbath

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <optional>
 
 #include "host/lattice/lattice_run.hpp"
@@ -7,6 +8,7 @@
 #include "host/lattice/marginals.hpp"
 #include "host/model/cluster_field.hpp"
 #include "host/model/label_field.hpp"
+#include "host/sampler/sampler_of.hpp"
 #include "host/stats/series.hpp"
 
 namespace heatbath {
@@ -52,48 +54,70 @@ void judge_marginals(const LabelModel& model, PottsResult& result) {
                                (std::isnan(mix.rhat) || is_supported(mix));
 }
 
-PottsResult sample(LatticeRun& lattices, LatticeField& field, const PottsOptions& options) {
-  std::optional<Marginals> marginals;
-  if (options.keep_marginals) {
-    marginals.emplace(field, lattices.first_beta(), field.scale().labels,
-                      ceil_div(lattices.plan().sweeps, options.measure_every));
+class PottsChains {
+ public:
+  PottsChains(const PottsOptions& options, Run& run)
+      : options_(options),
+        run_(run),
+        model_(options),
+        lattices_(run, options,
+                  {model_.shape(), kLabelsAWord, model_.labels(), core_seconds(model_, options),
+                   options.keep_marginals}) {
+    lattices_.start(open_field());
+    if (!options.keep_marginals) return;
+    marginals_.emplace(lattices_.field(), lattices_.first_beta(), model_.labels(),
+                       ceil_div(lattices_.plan().sweeps, options.measure_every));
   }
-  PottsResult result;
-  static_cast<LatticeResult&>(result) = lattices.sample(field, [&] {
-    if (marginals) marginals->add();
-  });
-  if (marginals) marginals->give(result);
-  if (options.keep_state) result.state = field.labels(lattices.first_beta(), 0);
-  return result;
-}
+
+  int step(int sweeps) {
+    return lattices_.step(sweeps, [&] {
+      if (marginals_) marginals_->add();
+    });
+  }
+
+  [[nodiscard]] PottsResult result() {
+    PottsResult result;
+    static_cast<LatticeResult&>(result) = lattices_.result();
+    if (marginals_) marginals_->give(result);
+    if (options_.keep_state) result.state = lattices_.field().labels(lattices_.first_beta(), 0);
+    judge_marginals(model_, result);
+    result.shape = model_.lengths();
+    result.states = model_.labels();
+    result.run = run_.report();
+    return result;
+  }
+
+ private:
+  std::unique_ptr<LatticeField> open_field() {
+    const Ensemble& ensemble = lattices_.ensemble();
+    const double marginals =
+        options_.keep_marginals ? Marginals::bytes(ensemble, model_.labels()) : 0;
+    const Start start = start_of(model_, options_);
+    if (options_.algorithm == Algorithm::gibbs) {
+      Backend& backend = lattices_.open_backend(marginals + LabelField::bytes(ensemble, model_));
+      return std::make_unique<LabelField>(backend, ensemble, model_, kSampling, start, run_.seed());
+    }
+    Backend& backend = lattices_.open_backend(marginals + ClusterField::bytes(ensemble));
+    auto field = std::make_unique<ClusterField>(backend, ensemble, energy_scale(model_));
+    if (start == Start::random) field->scatter(run_.seed());
+    return field;
+  }
+
+  const PottsOptions& options_;
+  Run& run_;
+  LabelModel model_;
+  LatticeRun lattices_;
+  std::optional<Marginals> marginals_;
+};
 
 }  // namespace
 
-PottsResult potts(const PottsOptions& options, Run& run) {
-  const LabelModel model(options);
-  LatticeRun lattices(run, options,
-                      {model.shape(), kLabelsAWord, model.labels(), core_seconds(model, options),
-                       options.keep_marginals});
-  const Ensemble& ensemble = lattices.ensemble();
-  const double marginals = options.keep_marginals ? Marginals::bytes(ensemble, model.labels()) : 0;
-  const Start start = start_of(model, options);
+std::unique_ptr<Sampler<PottsResult>> make_sampler(const PottsOptions& options) {
+  return std::make_unique<SamplerOf<PottsChains, PottsOptions>>(options);
+}
 
-  PottsResult result;
-  if (options.algorithm == Algorithm::gibbs) {
-    Backend& backend = lattices.open_backend(marginals + LabelField::bytes(ensemble, model));
-    LabelField field(backend, ensemble, model, kSampling, start, run.seed());
-    result = sample(lattices, field, options);
-  } else {
-    Backend& backend = lattices.open_backend(marginals + ClusterField::bytes(ensemble));
-    ClusterField field(backend, ensemble, energy_scale(model));
-    if (start == Start::random) field.scatter(run.seed());
-    result = sample(lattices, field, options);
-  }
-  judge_marginals(model, result);
-  result.shape = model.lengths();
-  result.states = model.labels();
-  result.run = run.report();
-  return result;
+PottsResult potts(const PottsOptions& options, Run& run) {
+  return result_of(PottsChains(options, run));
 }
 
 PottsResult potts(const PottsOptions& options) {

@@ -32,15 +32,19 @@ Levels usual_levels(std::vector<float> values) {
   return {values[0], values[0] + (size > 0 ? std::max(size, kLeastRange) : 1)};
 }
 
-void check_picture(const Picture& picture, Gaps gaps) {
-  if (picture.width < 1 || picture.height < 1 || picture.pixels() > kMaxPixels) {
-    throw InputError(fmt::format("a picture has from 1 to {} pixels, not {} x {}", kMaxPixels,
-                                 picture.width, picture.height));
+void check_size(std::int64_t width, std::int64_t height) {
+  if (width < 1 || height < 1 || width > kMaxPixels / height) {
+    throw InputError(
+        fmt::format("a picture has from 1 to {} pixels, not {} x {}", kMaxPixels, width, height));
   }
-  if (std::max(picture.width, picture.height) > kMaxSide) {
+  if (std::max(width, height) > kMaxSide) {
     throw InputError(fmt::format("a picture's sides are at most {} pixels long, not {} x {}",
-                                 kMaxSide, picture.width, picture.height));
+                                 kMaxSide, width, height));
   }
+}
+
+void check_picture(const Picture& picture, Gaps gaps) {
+  check_size(picture.width, picture.height);
   if (picture.channels != 1 && picture.channels != 3) {
     throw InputError(fmt::format("a picture has 1 or 3 channels, not {}", picture.channels));
   }

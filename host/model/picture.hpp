@@ -10,6 +10,9 @@ namespace heatbath {
 /// Whether a float picture may have NaN for a missing value.
 enum class Gaps { refused, allowed };
 
+/// Throws InputError for a size that no picture may have.
+void check_size(std::int64_t width, std::int64_t height);
+
 /// Throws InputError unless the picture has a usable shape and finite values that fit its depth.
 void check_picture(const Picture& picture, Gaps gaps = Gaps::refused);
 

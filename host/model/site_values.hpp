@@ -7,10 +7,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <variant>
 
-#include "heatbath/array.hpp"
 #include "heatbath/error.hpp"
+#include "host/model/host_array.hpp"
 #include "host/model/lattice_shape.hpp"
 
 namespace heatbath {
@@ -19,37 +18,23 @@ namespace heatbath {
 class SiteValues {
  public:
   /// The array has `site_axes` axes for the site, and perhaps one for the value: the last, or with
-  /// `value_first` the first. Throws InputError, with `name` in it, if its size is not its shape's.
-  SiteValues(std::string_view name, const ArrayView& array, int site_axes,
-             bool value_first = false) {
+  /// `value_first` the first. Throws as HostArray does.
+  SiteValues(std::string_view name, const ArrayView& array, int site_axes, bool value_first = false)
+      : array_(name, array) {
     const auto axes = static_cast<int>(array.shape.size());
-    double size = 1;
-    for (int step = 0; step < axes; ++step) {
-      const int axis = array.column_major ? step : axes - 1 - step;
+    for (int axis = 0; axis < axes; ++axis) {
       const int role = value_first ? (axis + site_axes) % axes : axis;
-      strides_[role < site_axes ? role : 3] = static_cast<std::int64_t>(size);
-      size *= static_cast<double>(array.shape[axis]);
+      strides_[role < site_axes ? role : 3] = array_.view().strides[axis];
     }
-    const auto given = std::visit([](auto values) { return values.size(); }, array.values);
-    if (static_cast<double>(given) != size) {
-      throw InputError(fmt::format("{} of shape {} cannot have {} values", name,
-                                   fmt::join(array.shape, "x"), given));
-    }
-    std::visit([this](auto values) { point_at(values.data()); }, array.values);
   }
 
   [[nodiscard]] double operator()(const Point& at, int value) const {
-    const std::int64_t index =
-        at[0] * strides_[0] + at[1] * strides_[1] + at[2] * strides_[2] + value * strides_[3];
-    return floats_ != nullptr ? floats_[index] : doubles_[index];
+    return array_[at[0] * strides_[0] + at[1] * strides_[1] + at[2] * strides_[2] +
+                  value * strides_[3]];
   }
 
  private:
-  void point_at(const float* values) { floats_ = values; }
-  void point_at(const double* values) { doubles_ = values; }
-
-  const float* floats_ = nullptr;
-  const double* doubles_ = nullptr;
+  HostArray array_;
   std::array<std::int64_t, 4> strides_{};
 };
 

@@ -5,14 +5,18 @@
 namespace heatbath::python {
 
 ArrayView view_of(nb::handle array) {
-  const auto numbers = nb::cast<nb::ndarray<nb::ro, nb::any_contig, nb::device::cpu>>(array, false);
+  const auto numbers = nb::cast<nb::ndarray<nb::ro, nb::device::cpu>>(array, false);
   ArrayView view;
   view.shape.assign(numbers.shape_ptr(), numbers.shape_ptr() + numbers.ndim());
-  view.column_major = !nb::cast<bool>(array.attr("flags").attr("c_contiguous"));
+  view.strides.assign(numbers.stride_ptr(), numbers.stride_ptr() + numbers.ndim());
+  std::size_t extent = 1;
+  for (std::size_t axis = 0; axis < numbers.ndim(); ++axis) {
+    extent += (view.shape[axis] - 1) * view.strides[axis];
+  }
   if (numbers.dtype() == nb::dtype<float>()) {
-    view.values = std::span(static_cast<const float*>(numbers.data()), numbers.size());
+    view.values = std::span(static_cast<const float*>(numbers.data()), extent);
   } else {
-    view.values = std::span(static_cast<const double*>(numbers.data()), numbers.size());
+    view.values = std::span(static_cast<const double*>(numbers.data()), extent);
   }
   return view;
 }

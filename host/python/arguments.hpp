@@ -34,7 +34,7 @@ auto naming(const std::string& prefix, const auto& make) {
   }
 }
 
-/// Of contiguous floats or doubles, as _arrays.py makes them. The call's arguments keep them alive.
+/// Of an array from floats() in _inputs.py. The call's arguments keep them alive.
 ArrayView view_of(nb::handle array);
 
 /// Of a bytes object.

@@ -59,7 +59,8 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
   constexpr double kLookSeconds = 2e-3;
   const double limit =
       allotted_ * options_.time_limit.value_or(std::numeric_limits<double>::infinity());
-  double last_look = seconds();
+  const double start = seconds();
+  double last_look = start;
   std::uint32_t sweeps_a_look = 1;
   std::uint32_t next_look = 1;
 
@@ -88,6 +89,7 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
     if (cancelled) report_.ending = Ending::cancelled;
   }
   backend_->wait();
+  loop_seconds_ += seconds() - start;
   if (report_.ending != Ending::cancelled) {
     if (warmup < plan.warmup || sweeps < plan.sweeps) report_.ending = Ending::time_limit;
     if (options_.progress) options_.progress(std::clamp(time_used(), end_share_, 1.0));
@@ -97,6 +99,23 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
   report_.warmup = warmup;
   report_.sweeps = sweeps;
   return batches;
+}
+
+int Run::step(const Plan& plan, int sweeps, const std::function<void(const Sweep&)>& sweep) {
+  const Plan before{plan.chains, report_.warmup, report_.sweeps};
+  sweeps = std::min(sweeps, plan.sweeps - before.sweeps);
+  if (sweeps == 0 || must_stop()) return 0;
+  aim_at((1.0 * plan.warmup + before.sweeps + sweeps) / plan.all_sweeps());
+  const int made = loop({plan.chains, before.sweeps == 0 ? plan.warmup : 0, sweeps}, sweep).total();
+  report_.warmup += before.warmup;
+  report_.sweeps += before.sweeps;
+  return made;
+}
+
+bool Run::must_stop() {
+  if (sweeps_made_ == 0 || !is_over()) return false;
+  if (report_.ending == Ending::finished) report_.ending = Ending::time_limit;
+  return true;
 }
 
 void Run::follow_schedule(const Plan& plan,

@@ -88,6 +88,13 @@ class Run {
   /// a further loop go on from this one's.
   Batches loop(const Plan& plan, const std::function<void(const Sweep&)>& sweep);
 
+  /// A plan's loop in pieces: the warm-up if it is still to come, and then up to so many more
+  /// sweeps. Returns how many, which is 0 once the plan is done or the run is over.
+  int step(const Plan& plan, int sweeps, const std::function<void(const Sweep&)>& sweep);
+
+  /// The time in all the loops so far.
+  [[nodiscard]] double loop_seconds() const { return loop_seconds_; }
+
   /// A loop for a schedule that must reach its end: `sweep` is told the share of it that is done.
   /// If the time limit would come first, the schedule follows the time instead of the sweeps.
   void follow_schedule(const Plan& plan, const std::function<void(const Clock&, double)>& sweep);
@@ -110,6 +117,9 @@ class Run {
     return report_.ending == Ending::cancelled || time_used() >= 1;
   }
 
+  /// The same before a loop that is not the first, whose absence then counts as being cut short.
+  bool must_stop();
+
   /// By all the loops so far.
   [[nodiscard]] int sweeps_made() const { return static_cast<int>(sweeps_made_); }
 
@@ -128,6 +138,7 @@ class Run {
   Rider* rider_ = nullptr;
   RunReport report_;
   std::uint32_t sweeps_made_ = 0;
+  double loop_seconds_ = 0;
   double start_share_ = 0;
   double end_share_ = 1;
   double allotted_ = 1;

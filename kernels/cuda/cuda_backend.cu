@@ -13,7 +13,18 @@ namespace heatbath {
 namespace {
 
 void check(cudaError_t status) {
-  if (status != cudaSuccess) throw Error(std::string("CUDA: ") + cudaGetErrorString(status));
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Clears the failure, or the next launch would report it.
+  throw Error(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+cudaStream_t stream_of(void* stream) {
+  return stream == nullptr ? cudaStreamPerThread : static_cast<cudaStream_t>(stream);
+}
+
+void copy(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+  check(cudaStreamSynchronize(stream));
 }
 
 /// Runs a Thrust call and gives its failures the library's own type.
@@ -37,18 +48,13 @@ class DeviceMemory final : public Memory {
 
   std::byte* data() override { return thrust::raw_pointer_cast(bytes_.data()); }
   void write(std::size_t offset, std::span<const std::byte> from) override {
-    copy(data() + offset, from.data(), from.size());
+    copy(data() + offset, from.data(), from.size(), stream_);
   }
   void read(std::size_t offset, std::span<std::byte> to) const override {
-    copy(to.data(), thrust::raw_pointer_cast(bytes_.data()) + offset, to.size());
+    copy(to.data(), thrust::raw_pointer_cast(bytes_.data()) + offset, to.size(), stream_);
   }
 
  private:
-  void copy(void* to, const void* from, std::size_t bytes) const {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_));
-    check(cudaStreamSynchronize(stream_));
-  }
-
   thrust::device_vector<std::byte> bytes_;
   cudaStream_t stream_;
 };
@@ -173,8 +179,13 @@ std::optional<std::string> cuda_obstacle() {
 }
 
 std::unique_ptr<Backend> make_cuda_backend(void* stream) {
-  return std::make_unique<CudaBackend>(stream == nullptr ? cudaStreamPerThread
-                                                         : static_cast<cudaStream_t>(stream));
+  return std::make_unique<CudaBackend>(stream_of(stream));
+}
+
+void cuda_copy(void* to, const void* from, std::size_t bytes, void* stream) {
+  if (const auto obstacle = cuda_obstacle())
+    throw Error("cannot use an array on a GPU: " + *obstacle);
+  copy(to, from, bytes, stream_of(stream));
 }
 
 }  // namespace heatbath

@@ -15,4 +15,7 @@ std::optional<std::string> cuda_obstacle();
 /// own.
 std::unique_ptr<Backend> make_cuda_backend(void* stream = nullptr);
 
+/// Copies to or from a GPU after the work on a stream, and waits. Throws Error if there is no GPU.
+void cuda_copy(void* to, const void* from, std::size_t bytes, void* stream);
+
 }  // namespace heatbath

@@ -9,4 +9,8 @@ std::optional<std::string> cuda_obstacle() { return "this build has no CUDA supp
 
 std::unique_ptr<Backend> make_cuda_backend(void* /*stream*/) { throw Error(*cuda_obstacle()); }
 
+void cuda_copy(void* /*to*/, const void* /*from*/, std::size_t /*bytes*/, void* /*stream*/) {
+  throw Error("cannot use an array on a GPU: " + *cuda_obstacle());
+}
+
 }  // namespace heatbath

@@ -68,7 +68,7 @@ TEST_F(Npy, ReadsAnySpellingOfTheHeaderInAnyVersion) {
                   "\1\2\3", version));
     const ArrayView view = array.view();
     EXPECT_THAT(view.shape, ElementsAre(1, 3));
-    EXPECT_TRUE(view.column_major);
+    EXPECT_THAT(view.strides, ElementsAre(1, 1));
     EXPECT_EQ(std::get<0>(view.values).data(), std::get<0>(array.values).data());
     EXPECT_THAT(std::get<0>(array.values), ElementsAre(1, 2, 3));
   }

@@ -24,6 +24,7 @@ add_executable(engine-tests
   potts_test.cpp
   prior_test.cpp
   run_test.cpp
+  sampler_test.cpp
   samples_test.cpp
   spin_test.cpp
   statistics.cpp)

@@ -107,7 +107,7 @@ TEST(Potts, ReadsEitherMemoryOrder) {
   const std::vector<float> by_rows{0, 9, 9, 9, 0, 9, 9, 9, 0, 9, 0, 9};
   const std::vector<double> by_columns{0, 9, 9, 9, 9, 9, 0, 0, 9, 0, 9, 9};
   for (const ArrayView& array : {ArrayView{std::span(by_rows), {2, 2, 3}},
-                                 ArrayView{std::span(by_columns), {2, 2, 3}, true}}) {
+                                 ArrayView{std::span(by_columns), {2, 2, 3}, {1, 2, 4}}}) {
     PottsOptions options;
     options.unary = array;
     options.betas = {0};

@@ -45,7 +45,7 @@ TEST(Samples, TakesSpinsAndArraysInEitherOrder) {
   const Samples samples = Samples::of({std::span(values), {3, 2}}, kPair);
   EXPECT_EQ(samples.states, (States{{0, 1, 0}, {1, 1, 0}}));
   EXPECT_TRUE(samples.were_spins);
-  EXPECT_EQ(Samples::of({std::span(values), {3, 2}, true}, kPair).states,
+  EXPECT_EQ(Samples::of({std::span(values), {3, 2}, {1, 3}}, kPair).states,
             (States{{0, 1, 1}, {1, 0, 0}}));
   const auto transposed = [&] { return Samples::of({std::span(values), {2, 3}}, kPair); };
   EXPECT_THAT(transposed, ThrowsMessage<InputError>(HasSubstr("(samples, 2)")));

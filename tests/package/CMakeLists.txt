@@ -22,7 +22,7 @@ package_test(ExamplesBuild Unpacks ""
   --build-options -DCMAKE_PREFIX_PATH=${prefix} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
 set_tests_properties(Package.Unpacks Package.ExamplesBuild PROPERTIES COST 100)
 
-package_test(DenoiseBuffer ExamplesBuild "noise 1[45]...? 24.. dB became (3[6-9]|4.).. dB\na pixel is 1(5[6-9]|6[0-3])"
+package_test(DenoiseBuffer ExamplesBuild "^noise 1[45]..; a pixel of [0-9]+ became 1(5[6-9]|6[0-3]) "
   ${work}/examples/denoise_buffer)
 
 package_test(DenoiseFile ExamplesBuild "^noise 2[3-6]..\n$"

@@ -53,13 +53,12 @@ def test_numpy_allocates_nothing_for_large_inputs_or_results():
     costs = np.zeros((256, 256, 8), np.float32)
     picture = np.random.default_rng(1).random((512, 1024))[:, ::2]
     tracemalloc.start()
-    marginals = heatbath.potts(
-        unary=costs.T.copy().T, beta=1, sweeps=1, keep_marginals=True
-    ).marginals
+    marginals = heatbath.potts(unary=costs[::-1], beta=1, sweeps=1, keep_marginals=True).marginals
     del marginals
     _, with_one_copy = tracemalloc.get_traced_memory()
     tracemalloc.reset_peak()
-    heatbath.potts(unary=costs, beta=1, sweeps=1, warmup=0, keep_marginals=True)
+    for lent in (costs, costs[:, ::2], costs.transpose(1, 0, 2)):
+        heatbath.potts(unary=lent, beta=1, sweeps=1, warmup=0, keep_marginals=True)
     heatbath.denoise(picture, sigma=0.1, chains=1, warmup=0, sweeps=1)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()

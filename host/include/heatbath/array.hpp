@@ -1,18 +1,39 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
 
 namespace heatbath {
 
-/// The caller's numbers in any number of dimensions. They are not copied, and must outlive the call
-/// that they are given to.
-struct ArrayView {
-  std::variant<std::span<const float>, std::span<const double>> values;
-  std::vector<std::int64_t> shape;
-  bool column_major = false;  ///< The first index changes fastest, as in Fortran.
+/// Says that an array is in a GPU's memory.
+struct OnDevice {
+  /// The cudaStream_t that the array is used on. By default it is the calling thread's own stream.
+  void* stream = nullptr;
 };
+
+/// The caller's numbers in any number of dimensions, which must outlive whatever they are given to.
+/// Those on the host are not copied. Those on a device cross to the host, where models are laid
+/// out.
+template <template <class> class Span>
+struct ArrayOf {
+  std::variant<Span<float>, Span<double>, Span<std::uint8_t>, Span<std::uint16_t>> values;
+  std::vector<std::int64_t> shape;
+
+  /// The step along each axis, in values and not negative. If empty, the values fill the shape in
+  /// row-major order.
+  std::vector<std::int64_t> strides{};
+  std::optional<OnDevice> device{};
+};
+
+template <class T>
+using ReadOnlySpan = std::span<const T>;
+template <class T>
+using WritableSpan = std::span<T>;
+
+using ArrayView = ArrayOf<ReadOnlySpan>;
+using WritableArray = ArrayOf<WritableSpan>;
 
 }  // namespace heatbath

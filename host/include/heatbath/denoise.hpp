@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "heatbath/array.hpp"
 #include "heatbath/picture.hpp"
 #include "heatbath/prior.hpp"
 #include "heatbath/run.hpp"
@@ -91,5 +92,15 @@ struct Denoised {
 /// Samples the posterior of the clean picture. Throws InputError for a bad picture or option, and
 /// Error if the device fails.
 Denoised denoise(const Picture& noisy, const DenoiseOptions& options = {});
+
+/// The same from one of the caller's buffers into another, or into the same. Each is height x
+/// width, or that x 1 or 3 channels.
+Denoised denoise(const ArrayView& noisy, const WritableArray& clean,
+                 const DenoiseOptions& options = {});
+
+/// Its two halves, for the other pictures of a result. A picture takes the depth of the buffer's
+/// type, and whole numbers are rounded and clipped. Both throw InputError for a wrong shape.
+Picture to_picture(const ArrayView& pixels);
+void copy(const Picture& picture, const WritableArray& to);
 
 }  // namespace heatbath

@@ -15,6 +15,7 @@
 #include "heatbath/potts.hpp"
 #include "heatbath/prior.hpp"
 #include "heatbath/run.hpp"
+#include "heatbath/sampler.hpp"
 #include "heatbath/together.hpp"
 #include "heatbath/train.hpp"
 

@@ -40,12 +40,14 @@ def numbers(name: str, value: ArrayLike) -> NDArray[Any]:
 
 
 def floats(name: str, value: ArrayLike) -> NDArray[np.floating[Any]]:
-    """Floats or doubles in C's or Fortran's order, copied only if they are not that already."""
+    """Floats or doubles whose strides all lead forwards, copied only if they are not that."""
     array = numbers(name, value)
     if array.size == 0:
         raise InputError(f"{name} is empty: its shape is {array.shape}")
     exact = np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
-    return np.require(array, exact, ["F" if array.flags.f_contiguous else "C", "A"])
+    if min(array.strides, default=0) < 0:
+        return np.array(array, exact, order="C")
+    return np.require(array, exact, ["A"])
 
 
 def doubles(name: str, value: ArrayLike) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-add_executable(gpu-check main.cpp timings.cpp
+add_executable(gpu-check main.cpp device_arrays.cpp timings.cpp
   ${PROJECT_SOURCE_DIR}/bench/chain_timings.cpp ${PROJECT_SOURCE_DIR}/bench/graph_timings.cpp)
 
 # All but the C library is linked statically. CUDA loads the driver with dlopen, which a static

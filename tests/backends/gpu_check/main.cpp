@@ -2,33 +2,24 @@
 
 #include <fmt/format.h>
 
-#ifdef HEATBATH_HAS_CUDA
-#include <cuda_runtime_api.h>
-#endif
-
 #include <array>
 
 #include "bench/lattice/baselines.hpp"
 #include "cli/run_options.hpp"
 #include "tests/backends/cases/cases.hpp"
+#include "tests/backends/gpu_check/device_arrays.hpp"
 #include "tests/backends/gpu_check/timings.hpp"
 
 namespace heatbath {
 namespace {
 
-/// On a GPU, the same with a stream that no other waits for.
-RunOptions on_a_new_stream(RunOptions run) {
-#ifdef HEATBATH_HAS_CUDA
-  cudaStream_t stream = nullptr;
-  if (run.device == Device::cuda) cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-  run.cuda_stream = stream;
-#endif
-  return run;
-}
-
 /// The cases take the default stream and a caller's by turns.
 cli::Status compare(const RunOptions& run) {
-  const std::array choices{backend_choice(run), backend_choice(on_a_new_stream(run))};
+  RunOptions on_a_stream = run;
+  const BackendChoice usual = backend_choice(run);
+  const bool is_gpu = usual({})->is_gpu();
+  if (is_gpu) on_a_stream.cuda_stream = new_stream();
+  const std::array choices{usual, backend_choice(on_a_stream)};
   const std::vector<cases::Case> all = cases::all();
   int equal = 0;
   for (std::size_t turn = 0; const cases::Case& one : all) {
@@ -42,7 +33,9 @@ cli::Status compare(const RunOptions& run) {
   }
   fmt::print("{}: {} of {} cases give the bytes of scalar code\n", choices[0]({})->hardware(),
              equal, all.size());
-  return equal == std::ssize(all) ? cli::Status::done : cli::Status::failed;
+  const bool takes_arrays = !is_gpu || device_arrays_give_the_hosts_bytes(on_a_stream);
+  if (is_gpu) fmt::print("arrays on the device {}\n", takes_arrays ? "do too" : "differ");
+  return equal == std::ssize(all) && takes_arrays ? cli::Status::done : cli::Status::failed;
 }
 
 cli::Status check_baselines(Backend& backend) {
