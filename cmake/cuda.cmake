@@ -5,7 +5,7 @@ if(NOT HEATBATH_CUDA)
   return()
 endif()
 
-# 12.1 is the first to allow kernel arguments above 4 KiB, which carry the prior.
+# 12.1 is the first to allow kernel arguments above 4 KiB, which a user's density may need.
 find_package(CUDAToolkit 12.1 QUIET)
 if(NOT CUDAToolkit_FOUND)
   message(STATUS "heatbath: no CUDA Toolkit 12.1 or later; building for the CPU alone")

@@ -130,7 +130,7 @@ MAIN_LOOPS: dict[str, Callable[[Code], list[str]]] = {
     "DrawIsing<4>": describe_ising_loops,
     "DrawIsing<6>": describe_ising_loops,
     "DrawQuadratic<8>": describe_quadratic_loops,
-    "DrawPotts": lambda code: describe_storing_loop(code, "4 sites of a usual strip"),
+    "DrawPotts": lambda code: describe_storing_loop(code, "4 sites, in all of its forms"),
     "DrawByCost": lambda code: describe_storing_loop(code, "4 sites, in all of its forms"),
 }
 

@@ -130,13 +130,11 @@ class PixelTile {
     };
   }
 
-  HB_INLINE Float redraw(const PixelConditional& conditional, Float off_row, TileSite site,
-                         int i) const {
+  HB_INLINE void redraw(const PixelConditional& conditional, Float off_row, TileSite site,
+                        int i) const {
     const Float drawn =
         conditional.draw(around(site), off_row, load(&scratch_.noise[site.phase][i]));
-    const Float value = column_is_free(site) ? drawn : load(fetched(site));
-    store(fetched(site), value);
-    return value;
+    store(fetched(site), column_is_free(site) ? drawn : load(fetched(site)));
   }
 
   HB_INLINE void draw_colour(int pass, int row_class, int phase) const {
@@ -144,9 +142,8 @@ class PixelTile {
       const TileSite site = colour_site(i, row_class, phase);
       if (!row_is_free(site) || !any(column_is_free(site))) return;
       const auto draw_from = [&](const PixelConditional& conditional) {
-        const Float value =
-            redraw(conditional, conditional.gradient_off_row(around(site)), site, i);
-        if (is_observed()) observe_pass(site, value - load(tile_.at(job_.pixels, site)));
+        redraw(conditional, conditional.gradient_off_row(around(site)), site, i);
+        if (is_observed()) observe_pass(site, load(tile_.at(job_.pixels, site)));
       };
       if constexpr (kKeepsConditionals) {
         const int colour = row_class * PhotoGrid::kPhases + phase;
@@ -182,7 +179,7 @@ class PixelTile {
         if (is_free && site.phase == phase) redraw(conditional, off_row, site, i);
         team_.sync();
       }
-      if (is_free && is_observed()) observe_pass(site, load(fetched(site)) - start);
+      if (is_free && is_observed()) observe_pass(site, start);
     });
   }
 
@@ -190,7 +187,8 @@ class PixelTile {
 
   /// Every pass counts as a draw. Over-relaxed ones swing from side to side, so their mean is far
   /// steadier than the last alone.
-  HB_INLINE void observe_pass(TileSite site, Float moved) const {
+  HB_INLINE void observe_pass(TileSite site, Float start) const {
+    const Float moved = load(fetched(site)) - start;
     float* sum = &scratch_.sums[free_place(site)];
     float* squares = &scratch_.squares[free_place(site)];
     store(sum, load(sum) + moved);

@@ -160,7 +160,8 @@ TEST(Buffers, TakeTheirTypesDepthAndRange) {
 
 TEST(Buffers, AreRefusedIfTheyPromiseMoreThanTheyHold) {
   std::vector<float> values(12);
-  const auto reading = [&](std::vector<std::int64_t> shape, std::vector<std::int64_t> strides) {
+  const auto reading = [&](const std::vector<std::int64_t>& shape,
+                           const std::vector<std::int64_t>& strides) {
     return [&, shape, strides] { to_picture({std::span(values), shape, strides}); };
   };
   const auto is_short = ThrowsMessage<InputError>(HasSubstr("cannot have 12 values"));

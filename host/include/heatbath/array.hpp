@@ -24,8 +24,8 @@ struct ArrayOf {
 
   /// The step along each axis, in values and not negative. If empty, the values fill the shape in
   /// row-major order.
-  std::vector<std::int64_t> strides{};
-  std::optional<OnDevice> device{};
+  std::vector<std::int64_t> strides{};  // NOLINT(*-member-init): lets callers leave it out
+  std::optional<OnDevice> device{};     // NOLINT(*-member-init)
 };
 
 template <class T>
