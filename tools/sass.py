@@ -17,7 +17,9 @@ MIX_LENGTH = 8
 
 INSTRUCTION = re.compile(r"/\*([0-9a-f]{4,})\*/\s+(@\S+ )?(\w+)([^;]*);")
 RESOURCES = re.compile(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)")
-JOB = re.compile(r"(?:sweep|chain)_kernelINS_\d+(\w+?)(?:ILi(\d)EE)?E(?:EEv|NS0_9BlockTeamILi(\d+))")
+JOB = re.compile(
+    r"(?:sweep|chain)_kernelINS_\d+(\w+?)(?:ILi(\d)EE)?E(?:EEv|NS0_9BlockTeamILi(\d+))"
+)
 
 
 @dataclass(frozen=True)

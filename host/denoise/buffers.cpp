@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <type_traits>
 
 #include "heatbath/denoise.hpp"
@@ -17,11 +18,14 @@
 namespace heatbath {
 namespace {
 
+constexpr double kLeastMagnitude = 1e-30;
+
 /// A picture of the array's size, with no values yet.
-Picture outline_of(const std::vector<std::int64_t>& shape) {
+Picture outline_of(std::string_view name, const std::vector<std::int64_t>& shape) {
   if (shape.size() != 2 && (shape.size() != 3 || (shape[2] != 1 && shape[2] != 3))) {
-    throw InputError(fmt::format("a picture's shape is height x width, or that x 1 or 3; not {}",
-                                 fmt::join(shape, "x")));
+    throw InputError(
+        fmt::format("{}'s shape must be (height, width), or with 1 or 3 channels; not ({})", name,
+                    fmt::join(shape, ", ")));
   }
   check_size(shape[1], shape[0]);
   return {.width = static_cast<int>(shape[1]),
@@ -50,8 +54,22 @@ T stored_as(float value) {
   return static_cast<T>(value);
 }
 
+/// Whether some axis steps by less than the span of those with smaller strides.
+bool overlaps_itself(const std::vector<std::int64_t>& shape,
+                     const std::vector<std::int64_t>& strides) {
+  std::multimap<std::int64_t, std::int64_t> lengths;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis)
+    lengths.emplace(strides[axis], shape[axis]);
+  std::int64_t last = 0;
+  for (const auto& [stride, length] : lengths) {
+    if (length > 1 && stride <= last) return true;
+    last += (length - 1) * stride;
+  }
+  return false;
+}
+
 std::vector<std::int64_t> strides_for(const Picture& picture, const WritableArray& to) {
-  const Picture room = outline_of(to.shape);
+  const Picture room = outline_of("the output", to.shape);
   if (room.width != picture.width || room.height != picture.height ||
       room.channels != picture.channels) {
     throw InputError(fmt::format("the output's shape is {}, but the picture's is {}x{}x{}",
@@ -59,14 +77,45 @@ std::vector<std::int64_t> strides_for(const Picture& picture, const WritableArra
                                  picture.channels));
   }
   const auto view_of = [&](auto values) { return ArrayView{values, to.shape, to.strides}; };
-  return checked_strides("the output", std::visit(view_of, to.values));
+  std::vector<std::int64_t> strides = checked_strides("the output", std::visit(view_of, to.values));
+  if (overlaps_itself(to.shape, strides)) {
+    throw InputError(fmt::format("the output's strides ({}) put two values in one place",
+                                 fmt::join(strides, ", ")));
+  }
+  if (to.device) cuda_copy(nullptr, nullptr, 0, to.device->stream);  // Throws if there is no GPU.
+  return strides;
+}
+
+/// Throws InputError if floats would lose what the doubles show.
+void check_narrowing(const Picture& picture, std::span<const double> values,
+                     const std::vector<std::int64_t>& strides) {
+  constexpr double kLeastLevels = 4096;
+  double least = HUGE_VAL;
+  double greatest = -HUGE_VAL;
+  double worst_rounding = 0;
+  for_each_value(picture, strides, [&](std::int64_t index, std::int64_t place) {
+    if (!std::isfinite(values[place])) return;
+    least = std::min(least, values[place]);
+    greatest = std::max(greatest, values[place]);
+    worst_rounding = std::max(worst_rounding, std::abs(picture.values[index] - values[place]));
+  });
+  const double size = std::max(greatest, -least);
+  if (size > kLargestFloat || (size > 0 && size < kLeastMagnitude)) {
+    throw InputError(
+        fmt::format("the picture's values reach {:g}; scale them to between {:g} and {:g}", size,
+                    kLeastMagnitude, kLargestFloat));
+  }
+  if (least < greatest && kLeastLevels * worst_rounding > greatest - least) {
+    throw InputError(
+        "the picture's values differ by too little for 7 digits; subtract their offset");
+  }
 }
 
 }  // namespace
 
 Picture to_picture(const ArrayView& pixels) {
-  Picture picture = outline_of(pixels.shape);
-  const HostArray array("a picture", pixels);
+  Picture picture = outline_of("the picture", pixels.shape);
+  const HostArray array("the picture", pixels);
   picture.values.resize(picture.pixels() * picture.channels);
   const auto read = [&]<class T>(std::span<const T> values) {
     picture.depth =
@@ -74,6 +123,7 @@ Picture to_picture(const ArrayView& pixels) {
     for_each_value(picture, array.view().strides, [&](std::int64_t index, std::int64_t place) {
       picture.values[index] = static_cast<float>(values[place]);
     });
+    if constexpr (std::is_same_v<T, double>) check_narrowing(picture, values, array.view().strides);
   };
   std::visit(read, array.view().values);
   return picture;

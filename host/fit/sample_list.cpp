@@ -7,6 +7,7 @@
 
 #include "heatbath/error.hpp"
 #include "host/model/host_array.hpp"
+#include "host/sampler/run.hpp"
 
 namespace heatbath {
 
@@ -48,6 +49,7 @@ Samples Samples::of(const ArrayView& rows, const FactorGraph& structure) {
         "the shape must be (samples, {}), with a column for each variable of the model, not ({})",
         variables, fmt::join(shape, ", ")));
   }
+  require_memory(1.0 * sizeof(int) * variables * static_cast<double>(shape[0]));
   const HostArray array("samples", rows);
   const std::vector<std::int64_t>& strides = array.view().strides;
   SampleList list(structure);

@@ -21,14 +21,18 @@ std::vector<std::int64_t> checked_strides(std::string_view name, const ArrayView
   };
   const bool is_dense = array.strides.empty();
   std::vector<std::int64_t> strides = is_dense ? array.shape : array.strides;
-  if (strides.size() != array.shape.size()) throw refusal();
+  if (strides.size() != array.shape.size() ||
+      std::ranges::any_of(array.strides, [](auto step) { return step < 0; })) {
+    throw InputError(
+        fmt::format("the strides of {} must be one for each axis, and not negative", name));
+  }
 
   // As doubles, which cannot overflow.
   double size = 1;
   double last = 0;
   for (auto axis = std::ssize(strides) - 1; axis >= 0; --axis) {
     if (is_dense) strides[axis] = static_cast<std::int64_t>(std::min(size, 0x1p62));
-    if (strides[axis] < 0 || array.shape[axis] < 0) throw refusal();
+    if (array.shape[axis] < 0) throw refusal();
     size *= static_cast<double>(array.shape[axis]);
     last += static_cast<double>(array.shape[axis] - 1) * static_cast<double>(strides[axis]);
   }

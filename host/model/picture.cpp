@@ -11,8 +11,7 @@
 namespace heatbath {
 namespace {
 
-/// Within these, the kernels can scale a picture in single precision.
-constexpr float kLargestFloat = 1e35F;
+/// Down to this, the kernels can scale a picture in single precision.
 constexpr double kLeastRange = 1e-33;
 
 }  // namespace

@@ -7,6 +7,9 @@
 
 namespace heatbath {
 
+/// Up to this, the kernels can scale a picture in single precision.
+inline constexpr float kLargestFloat = 1e35F;
+
 /// Whether a float picture may have NaN for a missing value.
 enum class Gaps { refused, allowed };
 

@@ -18,6 +18,7 @@ const Choices<DenoiseModel> kModels{{"auto", DenoiseModel::automatic},
 Picture picture_of(nb::handle array) {
   const auto shape = nb::cast<Shape>(array.attr("shape"));
   const auto type = nb::cast<std::string>(array.attr("dtype").attr("char"));
+  if (type == "d") return to_picture(view_of(array));  // Which checks that floats can hold them.
   Picture picture{.width = static_cast<int>(shape.at(1)),
                   .height = static_cast<int>(shape.at(0)),
                   .channels = shape.size() > 2 ? static_cast<int>(shape[2]) : 1,

@@ -167,13 +167,28 @@ TEST(Buffers, AreRefusedIfTheyPromiseMoreThanTheyHold) {
   const auto is_short = ThrowsMessage<InputError>(HasSubstr("cannot have 12 values"));
   EXPECT_THAT(reading({4, 4}, {}), is_short);
   EXPECT_THAT(reading({3, 4}, {5, 1}), is_short);
-  EXPECT_THAT(reading({3, 4}, {-4, 1}), is_short);
-  EXPECT_THAT(reading({3, 4}, {4}), is_short);
+  EXPECT_THAT(reading({3, 4}, {-4, 1}), ThrowsMessage<InputError>(HasSubstr("not negative")));
+  EXPECT_THAT(reading({3, 4}, {4}), ThrowsMessage<InputError>(HasSubstr("one for each axis")));
   EXPECT_THAT(reading({3, 4}, {INT64_MAX, INT64_MAX}), is_short);
   EXPECT_THAT(reading({3, 2, 2}, {}), ThrowsMessage<InputError>(HasSubstr("shape")));
   EXPECT_THAT(reading({1 << 20, 1 << 20}, {0, 0}), ThrowsMessage<InputError>(HasSubstr("pixels")));
   const auto mismatch = [&] { denoise({std::span(values), {3, 4}}, {std::span(values), {4, 3}}); };
   EXPECT_THAT(mismatch, ThrowsMessage<InputError>(HasSubstr("the output's shape")));
+  const auto overlap = [&] {
+    copy(to_picture({std::span(values), {3, 4}}), {std::span(values), {3, 4}, {3, 1}});
+  };
+  EXPECT_THAT(overlap, ThrowsMessage<InputError>(HasSubstr("two values in one place")));
+}
+
+TEST(Buffers, OfDoublesAreRefusedIfFloatsWouldLoseThePicture) {
+  const auto reading = [](const std::vector<double>& values) {
+    return [=] { return to_picture({std::span(values), {1, 2}}).values; };
+  };
+  EXPECT_THAT(reading({1e-48, 2e-48}), ThrowsMessage<InputError>(HasSubstr("scale them")));
+  EXPECT_THAT(reading({1, 1e39}), ThrowsMessage<InputError>(HasSubstr("scale them")));
+  EXPECT_THAT(reading({1e10, 1e10 + 200}), ThrowsMessage<InputError>(HasSubstr("offset")));
+  EXPECT_THAT(reading({0.1, 0.1})(), testing::ElementsAre(0.1F, 0.1F));
+  EXPECT_THAT(reading({0.1, HUGE_VAL})(), testing::ElementsAre(0.1F, HUGE_VALF));
 }
 
 }  // namespace

@@ -57,6 +57,8 @@ def test_any_argument_of_a_wrong_type(function):
         (heatbath.denoise, "picture", np.zeros((8, 8, 5))),
         (heatbath.denoise, "picture", np.broadcast_to(0, (2**20, 2**20))),
         (heatbath.denoise, "picture", np.full((8, 8), 1e-60)),
+        (heatbath.denoise, "picture", np.eye(8) * 1e39),
+        (heatbath.denoise, "picture", np.eye(8, dtype=np.int64) + 10**10),
         (heatbath.denoise, "mask", np.zeros((4, 16))),
         (heatbath.denoise, "sigma", float("nan")),
         (heatbath.denoise, "quality", "superb"),

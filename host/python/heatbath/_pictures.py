@@ -8,12 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from heatbath import _core
 from heatbath._errors import InputError, warn_unless_converged
-from heatbath._inputs import FilePath, numbers, path_of, require_shape, wrong_type
+from heatbath._inputs import FilePath, floats, numbers, path_of, require_shape, wrong_type
 from heatbath._options import Effort, RunOptions
 from heatbath._results import Denoised, Trained
-
-# Doubles below this would all become 0, or nearly, in the library's floats.
-_LEAST_MAGNITUDE = 1e-30
 
 
 def denoise(
@@ -32,7 +29,7 @@ def denoise(
     Args:
         picture: (height, width), or with a last axis of grey or RGB and perhaps alpha, which comes
             through untouched. uint8 and uint16 are taken to be clipped at their ends; other types
-            may have any range. NaN is a missing value.
+            may have any range that 7 digits can show. NaN is a missing value.
         sigma: The level of white Gaussian noise, in the picture's units. By default the kind of
             noise and its amounts are inferred.
         quality: How long a photo is sampled.
@@ -93,10 +90,8 @@ def _split_alpha(name: str, picture: ArrayLike) -> tuple[NDArray[Any], NDArray[A
         )
     if array.shape[0] * array.shape[1] > _core.MAX_PIXELS:
         raise InputError(f"{name} may have {_core.MAX_PIXELS} pixels, not {array.shape[:2]}")
-    if array.dtype.kind == "f" and array.itemsize > 4:
-        greatest = max(np.fmax.reduce(array, axis=None), -np.fmin.reduce(array, axis=None))
-        if 0 < greatest < _LEAST_MAGNITUDE:
-            raise InputError(f"every value of {name} is below {_LEAST_MAGNITUDE}; scale them up")
+    if not np.can_cast(array.dtype, np.float32):
+        array = floats(name, array)
     if array.shape[2:] in ((2,), (4,)):
         return array[:, :, :-1], array[:, :, -1]
     return array, None

@@ -21,6 +21,7 @@ from heatbath._inputs import doubles, require_shape, whole, wrong_type
 __all__ = ["SimulatedAnnealingSampler"]
 
 _USUAL_SWEEPS = 1000
+_MOST_READS = 2**16
 
 
 class SimulatedAnnealingSampler(dimod.Sampler, dimod.Initialized):  # type: ignore[misc]
@@ -88,6 +89,10 @@ class SimulatedAnnealingSampler(dimod.Sampler, dimod.Initialized):  # type: igno
             beta_schedule_type, beta_range, beta_schedule, num_sweeps, num_sweeps_per_beta
         )
         reads = 1 if num_reads is None else whole("num_reads", num_reads)
+        if reads > _MOST_READS:
+            raise InputError(f"num_reads must be at most {_MOST_READS}, not {reads}")
+        if seed is not None and not isinstance(seed, int | np.integer):
+            raise wrong_type("seed", seed, "a whole number")
         labels, starts = list(bqm.variables), None
         if initial_states is not None:
             given = self.parse_initial_states(
