@@ -20,6 +20,9 @@ add_library(heatbath STATIC
   chains/tails.cpp
   chains/target.cpp
   chains/together.cpp
+  checkpoint/checkpoint.cpp
+  checkpoint/pieces.cpp
+  checkpoint/staged_file.cpp
   denoise/binary.cpp
   denoise/block_spectra.cpp
   denoise/buffers.cpp
@@ -94,6 +97,7 @@ add_library(heatbath STATIC
   infer/ties.cpp
   lattice/annealing.cpp
   lattice/ising.cpp
+  lattice/lattice_facts.cpp
   lattice/lattice_run.cpp
   lattice/marginals.cpp
   lattice/measurements.cpp

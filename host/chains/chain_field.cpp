@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host/checkpoint/archive.hpp"
+
 namespace heatbath {
 namespace {
 
@@ -67,6 +69,18 @@ ChainJob ChainField::job(Stream stream, int first_step, int steps, bool counted)
   job.steps.steps = steps;
   job.steps.counts = counts_.data() + (counted ? 1 : 0);
   return job;
+}
+
+void ChainField::describe(const Archive& archive) {
+  const int variables = target_.variables();
+  archive.table("points", state_, ChainRows::padded(chains()), variables + 1,
+                [&](std::int64_t chain, std::int64_t entry) {
+                  return steps_.state.index(static_cast<int>(chain), static_cast<int>(entry));
+                });
+  archive.buffer("factor", factor_, std::size_t{1} * variables * variables);
+  archive.flag("by coordinate", steps_.by_coordinate);
+  archive.flag("correlated", steps_.is_correlated);
+  archive.buffer("counts", counts_, 2);
 }
 
 std::vector<double> ChainField::read(int first_row, int rows) const {

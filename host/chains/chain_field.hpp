@@ -10,6 +10,8 @@
 
 namespace heatbath {
 
+class Archive;
+
 /// How chains propose. See StepChains.
 struct Walk {
   /// Steps of these sizes, each variable apart.
@@ -41,6 +43,9 @@ class ChainField {
     return read(steps_.state.log_density_row(), 1);
   }
   [[nodiscard]] StepCounts counts() const { return counts_.read()[1]; }
+
+  /// All but the walk's move, which the options fix.
+  void describe(const Archive& archive);
 
  private:
   [[nodiscard]] std::vector<double> read(int first_row, int rows) const;

@@ -1,11 +1,15 @@
 #include "host/chains/chain_run.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "host/chains/pilots.hpp"
 #include "host/chains/summary.hpp"
 #include "host/chains/tails.hpp"
+#include "host/checkpoint/archive.hpp"
 #include "host/sampler/checks.hpp"
 #include "host/sampler/sampler_of.hpp"
 
@@ -17,6 +21,8 @@ using Kind = Proposal::Kind;
 constexpr int kMostChains = 1 << 28;
 constexpr int kMostSteps = 2'000'000'000;
 constexpr int kLeastPilots = 128;
+
+constexpr std::array kKindNames{"adapted", "uniform", "normal", "log-normal", "chi-square", "own"};
 
 /// Steps enough to repay fetching the chains and putting them back.
 constexpr int kLeastRide = 128;
@@ -54,6 +60,16 @@ void require_positive_mass(const Target& target, std::span<const double> points)
                   target.describe(points.subspan(first, target.variables()))));
 }
 
+/// A compiled model has no text, and is known by its log density at some points from -1 to 4.
+void probe(Backend& backend, const Target& target, const Checkpoint::Sink& sink) {
+  std::vector<double> points(64 * target.variables());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[i] = static_cast<double>(i * i * 37 % 101) / 25 - (i % 8 == 0 ? 1 : 0);
+  }
+  // The bits of a NaN differ from one processor to another.
+  for (const double log : evaluate(backend, target, points)) sink(std::isnan(log) ? HUGE_VAL : log);
+}
+
 }  // namespace
 
 Plan chain_plan(const Effort& effort, int usual_chains, int usual_steps) {
@@ -86,7 +102,54 @@ Cost ChainRun::cost() const {
 }
 
 void ChainRun::start(Backend& backend) {
+  allocate(backend);
+  place();
+}
+
+void ChainRun::start_or_resume(Backend& backend, Checkpoint& checkpoint) {
+  allocate(backend);
+  if (checkpoint) require_facts(checkpoint);
+  const bool is_loaded = checkpoint.keep("chains", [this, &checkpoint](const Archive& archive) {
+    archive.count("warmed", warmed_, 0, plan_.warmup);
+    archive.count("sampled", sampled_);
+    checkpoint.require_no_more(sampled_, plan_.sweeps, "steps");
+    field_->describe(archive);
+    draws_->describe(archive.in("draws"));
+  });
+  if (!is_loaded) place();
+}
+
+void ChainRun::allocate(Backend& backend) {
   backend_ = &backend;
+  field_.emplace(backend, target_, plan_.chains, seed_);
+  field_->set_walk(given_walk());
+  draws_.emplace(backend, plan_.chains, target_.variables(), slots_,
+                 may_be_cut_ ? 1 : plan_.sweeps);
+}
+
+void ChainRun::require_facts(Checkpoint& checkpoint) {
+  if (const auto* named = std::get_if<NamedDensity>(&options_.density)) {
+    checkpoint.require("density", named->name);
+  } else if (const auto* expression = std::get_if<Expression>(&options_.density)) {
+    checkpoint.require("density", expression->text);
+  } else {
+    checkpoint.require_all("density", [&](const auto& sink) { probe(*backend_, target_, sink); });
+  }
+  checkpoint.require("variables", fmt::format("{}", fmt::join(target_.names(), ",")));
+  checkpoint.require("proposal",
+                     fmt::format("{}:{}", kKindNames[static_cast<int>(options_.proposal.kind)],
+                                 options_.proposal.size));
+  checkpoint.require("gibbs", options_.by_coordinate ? "on" : "off");
+  checkpoint.require("start", options_.start);
+  checkpoint.require("max-draws",
+                     options_.max_draws ? std::to_string(*options_.max_draws) : "usual");
+  checkpoint.require("chains", plan_.chains);
+  checkpoint.settle("warmup", plan_.warmup, options_.effort.warmup.has_value());
+  in_range("warmup", plan_.warmup, 0, kMostSteps);
+}
+
+void ChainRun::place() {
+  Backend& backend = *backend_;
   const Move move = move_of(options_, target_);
   Pilots pilots(backend, target_, pilots_for(plan_.chains), options_.start, seed_);
   const Walk tuned = pilots.tune(options_.by_coordinate);
@@ -94,16 +157,11 @@ void ChainRun::start(Backend& backend) {
     require_positive_mass(target_, options_.start);
     require_positive_mass(target_, pilots.field().points());
   }
-  const bool adapts = options_.proposal.kind == Kind::adapted;
-  const std::vector sizes(target_.variables(), options_.proposal.size);
-  field_.emplace(backend, target_, plan_.chains, seed_);
   field_->place(is_dispersed() ? pilots.field().points() : options_.start);
   if (is_dispersed() && pilots.see_a_long_tail()) {
     fill_tails(backend, *field_, pilots.axis_sizes(), std::clamp(plan_.sweeps / 250, 1, 8));
   }
-  field_->set_walk(adapts ? tuned : Walk::apart(move, sizes, options_.by_coordinate));
-  draws_.emplace(backend, plan_.chains, target_.variables(), slots_,
-                 may_be_cut_ ? 1 : plan_.sweeps);
+  field_->set_walk(options_.proposal.kind == Kind::adapted ? tuned : given_walk());
   backend.wait();
 }
 
@@ -120,15 +178,23 @@ int ChainRun::step(Run& run, int steps) {
   steps = std::min(steps, plan_.sweeps - first);
   const int end = std::min(first + steps + steps % 2, plan_.sweeps);
   if (end == first || run.must_stop()) return 0;
+  // So an odd last step comes after the last save, or no more could be added to it.
+  const int last_saved = run.checkpoint() ? end - end % 2 : end;
+  if (last_saved > first) take_steps(run, last_saved);
+  run.rest(end == plan_.sweeps);
+  if (last_saved < end && (sampled_ == 0 || !run.is_over())) take_steps(run, end);
+  return sampled_ - first;
+}
+
+void ChainRun::take_steps(Run& run, int end) {
   const int at_once = steps_a_launch();
+  const int warmup = sampled_ == 0 ? plan_.warmup - warmed_ : 0;
+  run.start_from((1.0 * plan_.warmup - warmup + sampled_) / plan_.all_sweeps());
   const auto launches = [&](std::int64_t all) { return static_cast<int>(ceil_div(all, at_once)); };
   run.aim_at((1.0 * plan_.warmup + end) / plan_.all_sweeps());
-  run.loop({plan_.chains, first == 0 ? launches(plan_.warmup) : 0, launches(end - first)},
-           [&](const Sweep& sweep) {
-             backend_->launch(sweep.observed ? sample(std::min(at_once, end - sampled_))
-                                             : warm_up(at_once));
-           });
-  return sampled_ - first;
+  run.loop({plan_.chains, launches(warmup), launches(end - sampled_)}, [&](const Sweep& sweep) {
+    backend_->launch(sweep.observed ? sample(std::min(at_once, end - sampled_)) : warm_up(at_once));
+  });
 }
 
 void ChainRun::finish_ride(Ending ending) {
@@ -173,6 +239,11 @@ ChainJob ChainRun::sample(int steps) {
   return job;
 }
 
+Walk ChainRun::given_walk() const {
+  const std::vector sizes(target_.variables(), options_.proposal.size);
+  return Walk::apart(move_of(options_, target_), sizes, options_.by_coordinate);
+}
+
 bool ChainRun::is_dispersed() const {
   return options_.start.empty() || options_.proposal.kind == Kind::adapted;
 }
@@ -195,9 +266,11 @@ namespace {
 /// An ensemble with a run of its own.
 class DensityChains {
  public:
+  static constexpr const char* kJob = "mh";
+
   DensityChains(const MhOptions& options, Run& run, bool may_be_cut)
       : run_(run), chains_(options, run.seed(), may_be_cut) {
-    chains_.start(run.open_backend(chains_.cost()));
+    chains_.start_or_resume(run.open_backend(chains_.cost()), run.checkpoint());
   }
 
   int step(int steps) { return chains_.step(run_, steps); }
@@ -220,8 +293,9 @@ std::unique_ptr<Sampler<MhResult>> make_sampler(const MhOptions& options) {
 }
 
 MhResult mh(const MhOptions& options) {
-  Run run(options.run, backend_choice(options.run));
-  return result_of(DensityChains(options, run, options.run.time_limit || options.run.progress));
+  Run run(options.run, backend_choice(options.run), DensityChains::kJob);
+  const bool may_be_cut = options.run.time_limit || options.run.progress || options.run.checkpoint;
+  return result_of(DensityChains(options, run, may_be_cut));
 }
 
 }  // namespace heatbath

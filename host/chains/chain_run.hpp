@@ -21,6 +21,9 @@ class ChainRun final : public Rider {
   /// Places the chains and fixes their proposal. Throws InputError for a bad density or start.
   void start(Backend& backend) override;
 
+  /// As start(), unless the checkpoint has the chains, or is of another run and is refused.
+  void start_or_resume(Backend& backend, Checkpoint& checkpoint);
+
   void ride(const Plan& plan) override;
 
   /// Takes the warm-up if it is still to come, and then up to so many steps or one more, in the
@@ -34,8 +37,13 @@ class ChainRun final : public Rider {
   [[nodiscard]] MhResult result(const RunReport& report, double seconds);
 
  private:
+  void allocate(Backend& backend);
+  void place();
+  void require_facts(Checkpoint& checkpoint);
+  void take_steps(Run& run, int end);
   [[nodiscard]] ChainJob warm_up(int steps);
   [[nodiscard]] ChainJob sample(int steps);
+  [[nodiscard]] Walk given_walk() const;
   [[nodiscard]] bool is_dispersed() const;
   [[nodiscard]] int superchains() const;
   [[nodiscard]] int steps_a_launch() const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host/checkpoint/archive.hpp"
+
 namespace heatbath {
 
 DrawStore::DrawStore(Backend& backend, int chains, int variables, int slots, int least_steps)
@@ -28,7 +30,7 @@ std::vector<double> DrawStore::read() const {
   // A cache line of chains at a time.
   for (int first = 0; first < chains_; first += 8) {
     for (std::int64_t draw = 0; draw < count; ++draw) {
-      const double* row = &slots[(draw + 1) * stride() % thinning_.slots * variables_ * row_length];
+      const double* row = &slots[slot_of(draw) * variables_ * row_length];
       for (int i = 0; i < variables_; ++i, row += row_length) {
         for (int chain = first; chain < std::min(first + 8, chains_); ++chain) {
           draws[(chain * count + draw) * variables_ + i] = row[chain];
@@ -37,6 +39,19 @@ std::vector<double> DrawStore::read() const {
     }
   }
   return draws;
+}
+
+void DrawStore::describe(const Archive& archive) {
+  archive.count("steps", steps_, 0, std::numeric_limits<int>::max());
+  archive.count("stride", thinning_.stride, 1, std::numeric_limits<int>::max());
+  archive.expect(draws_a_chain() <= thinning_.slots + 1, "stride");
+  const std::int64_t row_length = ChainRows::padded(chains_);
+  archive.table("values", values_, draws_a_chain() * variables_, chains_,
+                [&](std::int64_t row, std::int64_t chain) {
+                  return (slot_of(row / variables_) * variables_ + row % variables_) * row_length +
+                         chain;
+                });
+  reach(steps_);
 }
 
 void DrawStore::reach(std::int64_t steps) {

@@ -7,6 +7,8 @@
 
 namespace heatbath {
 
+class Archive;
+
 /// Where chains keep draws, evenly thinned however many steps they turn out to take.
 class DrawStore {
  public:
@@ -22,7 +24,13 @@ class DrawStore {
   /// [chain][draw][variable]
   [[nodiscard]] std::vector<double> read() const;
 
+  /// The draws are kept in their order, since a run that resumes may have more slots.
+  void describe(const Archive& archive);
+
  private:
+  [[nodiscard]] std::int64_t slot_of(std::int64_t draw) const {
+    return (draw + 1) * stride() % thinning_.slots;
+  }
   void reach(std::int64_t steps);
 
   int chains_;

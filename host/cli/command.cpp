@@ -205,7 +205,8 @@ int Command::main(int argc, const char* const* argv) {
   } catch (const std::bad_alloc&) {
     return complain(*app_, Status::failed, "out of memory");
   } catch (const std::exception& error) {
-    return complain(*app_, Status::failed, error.what());
+    // Such as an elimination, which has no result so far.
+    return complain(*app_, was_interrupted() ? Status::interrupted : Status::failed, error.what());
   }
 }
 

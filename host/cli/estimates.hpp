@@ -37,7 +37,8 @@ inline std::string text_of(const Estimate& estimate) {
 
 /// For the foot of a page.
 inline std::string text_of(const RunReport& run) {
-  return fmt::format("Seed {}, on {}, in {:.2f} s.", run.seed, run.hardware, run.seconds);
+  return fmt::format("Seed {}, on {}, in {:.2f} s{}.", run.seed, run.hardware, run.seconds,
+                     remark_on(run.ending));
 }
 
 }  // namespace heatbath::cli

@@ -41,11 +41,13 @@ Status run(Arguments& arguments) {
   check_output({"--output", arguments.output}, {}, paths);
   check_output({"--samples", arguments.samples}, {".npy", ".csv"}, paths);
   check_output({"--report", arguments.page}, {".html", ".htm"}, paths);
+  check_checkpoint(options.run, paths);
   const FactorGraph model = read_model(arguments);
   if (arguments.evidence) {
     options.evidence = parse_file(
         *arguments.evidence, [&](std::string_view text) { return model.parse_evidence(text); });
   }
+  defer_interrupts();
   const Inference result = with_progress(
       "inferring", options, [&](const InferOptions& shown) { return infer(model, shown); });
 
@@ -109,6 +111,7 @@ void add_infer(Command& program) {
   command.path("--report", arguments->page, "Write a page that draws a small graph (.html)");
   add_effort_options(command, options.effort);
   add_run_options(command, options.run);
+  add_checkpoint_options(command, options.run);
   add_json_flag(command, arguments->json);
   command.action([arguments] { return run(*arguments); });
 }

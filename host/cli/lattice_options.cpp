@@ -36,6 +36,7 @@ void add_lattice_options(Command& command, LatticeOptions& options, LatticeOutpu
   command.path("--state", outputs.state, "Write the first chain's final state (.npy, .png)");
   add_effort_options(command, options.effort);
   add_run_options(command, options.run);
+  add_checkpoint_options(command, options.run);
   command.path("--report", outputs.page, "Write a page of pictures, traces and curves (.html)");
   add_json_flag(command, outputs.json);
 }
@@ -44,6 +45,7 @@ void prepare_outputs(const LatticeOutputs& outputs, LatticeOptions& options,
                      std::vector<NamedPath>& others) {
   check_lattice_file({"--state", outputs.state}, options.shape, others);
   check_output({"--report", outputs.page}, {".html", ".htm"}, others);
+  check_checkpoint(options.run, others);
   options.keep_state = outputs.state.has_value();
   options.keep_corner = outputs.page.has_value();
 }

@@ -1,9 +1,11 @@
 #include <string>
 
 #include "cli/commands.hpp"
+#include "cli/progress.hpp"
 #include "heatbath/heatbath.hpp"
 
 int main(int argc, char** argv) {
+  heatbath::cli::exit_on_interrupts();
   heatbath::cli::Command program("heatbath", "Samples Markov random fields on a GPU or CPU.",
                                  "heatbath denoise noisy.png clean.png");
   program.version("heatbath " + std::string(heatbath::version()));

@@ -102,8 +102,9 @@ Status anneal(const Arguments& arguments) {
 Status run(const Arguments& arguments) {
   if (arguments.densities != 1) throw InputError("give one of --target and --log-density");
   defer_interrupts();
-  if (arguments.finds_mode) return anneal(arguments);
   std::vector<NamedPath> paths;
+  check_checkpoint(arguments.options.run, paths);
+  if (arguments.finds_mode) return anneal(arguments);
   check_output({"--output", arguments.output}, {".npy", ".csv"}, paths);
   check_output({"--report", arguments.page}, {".html", ".htm"}, paths);
   const MhResult result = with_progress("sampling", arguments.options,
@@ -165,6 +166,7 @@ void add_mh(Command& program) {
   command.path("--output", arguments->output, "Write the draws (.npy, .csv)");
   command.path("--report", arguments->page, "Write a page of traces and densities (.html)");
   add_run_options(command, options.run);
+  add_checkpoint_options(command, options.run);
   add_json_flag(command, arguments->json);
   command.action([arguments] { return run(*arguments); });
 }

@@ -29,6 +29,13 @@ void check_output(const NamedPath& output, const std::vector<std::string_view>& 
   others.push_back(output);
 }
 
+void check_checkpoint(const RunOptions& run, std::vector<NamedPath>& others) {
+  if (!run.checkpoint && run.checkpoint_every != RunOptions().checkpoint_every) {
+    throw InputError("--checkpoint-every needs --checkpoint");
+  }
+  check_output({"--checkpoint", run.checkpoint}, {}, others);
+}
+
 std::filesystem::path file_named(const std::string& text, std::string_view expected) {
   if (text.find_first_of("./") == std::string::npos) {
     throw InputError(fmt::format("must be {}, not '{}'", expected, text));

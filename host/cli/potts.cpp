@@ -83,9 +83,14 @@ Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeRepor
 /// Sampling has half of any time limit, and annealing what is left, with the same seed.
 RunReport sample_and_anneal(const Arguments& arguments, LatticeReport& report) {
   PottsOptions options = arguments.options;
+  if (options.run.checkpoint) {
+    throw InputError(
+        "a --checkpoint is of sampling or of annealing; run --map in a command of its own");
+  }
   const std::optional<double> limit = options.run.time_limit;
   if (limit) options.run.time_limit = *limit / 2;
   RunReport run = sample(arguments, options, report);
+  if (run.ending == Ending::cancelled) return run;
   options.run.seed = run.seed;
   if (limit) options.run.time_limit = std::max(*limit - run.seconds, *limit / 2);
   const RunReport annealing = anneal(*arguments.map, options, report).run;

@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "cli/command.hpp"
+
 namespace heatbath::cli {
 namespace {
 
@@ -19,15 +21,19 @@ std::atomic<bool> interrupted = false;
 
 }  // namespace
 
+void exit_on_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int) { _exit(static_cast<int>(Status::interrupted)); });
+  }
+}
+
 void defer_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
   // Passing the limit on file sizes is then a failed write, which is cleaned up like any other.
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-void check_interrupts() {
-  if (interrupted) throw Interrupted();
-}
+bool was_interrupted() { return interrupted; }
 
 ProgressBar::ProgressBar(std::string label)
     : label_(std::move(label)), visible_(isatty(STDERR_FILENO) != 0) {}
@@ -50,8 +56,9 @@ void ProgressBar::draw(double share) {
   std::string line =
       fmt::format("{}{} [{:<{}}] {:3.0f}%", kWipeLine, label_, filled, kBarWidth, 100 * share);
   const double seconds = std::chrono::duration<double>(now - start_).count();
-  if (seconds > 1 && share > 0) {
-    line += fmt::format(", {:.0f} s left", seconds * (1 - share) / share);
+  if (!first_share_) first_share_ = share;
+  if (seconds > 1 && share > *first_share_) {
+    line += fmt::format(", {:.0f} s left", seconds * (1 - share) / (share - *first_share_));
   }
   std::fputs(line.c_str(), stderr);
 }

@@ -2,20 +2,23 @@
 
 #include <chrono>
 #include <exception>
+#include <optional>
 #include <string>
 
 #include "heatbath/run.hpp"
 
 namespace heatbath::cli {
 
-/// The user asked the program to stop.
+/// The user asked the program to stop, and it has no result to give.
 class Interrupted : public std::exception {};
 
-/// From now on Ctrl-C and SIGTERM are only noted, so that they leave no temporary file behind.
+/// Ctrl-C and SIGTERM end the program at once, with their exit status.
+void exit_on_interrupts();
+
+/// From now on they are only noted, so that the run ends with its result so far.
 void defer_interrupts();
 
-/// Throws Interrupted if one was noted.
-void check_interrupts();
+[[nodiscard]] bool was_interrupted();
 
 /// A bar on standard error if that is a terminal, wiped when it goes out of scope.
 class ProgressBar {
@@ -35,18 +38,18 @@ class ProgressBar {
 
   std::string label_;
   bool visible_;
+  std::optional<double> first_share_;  ///< Not near 0 if the run has resumed.
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_draw_ = start_;
 };
 
-/// Calls `job(options)` under a progress bar. Throws Interrupted if a deferred interrupt ended it.
+/// Calls `job(options)` under a progress bar. Throws Interrupted if an interrupt came before it.
 template <typename Options>
 auto with_progress(const std::string& label, Options options, const auto& job) {
+  if (was_interrupted()) throw Interrupted();
   ProgressBar bar(label);
   options.run.progress = bar.callback();
-  auto result = job(options);
-  check_interrupts();
-  return result;
+  return job(options);
 }
 
 }  // namespace heatbath::cli

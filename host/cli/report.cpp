@@ -27,15 +27,18 @@ void Report::add_effort(const RunReport& run, double updates_per_ns) {
 }
 
 void Report::add_run(const RunReport& run) {
-  const bool cut_short = run.ending != Ending::finished;
-  fields_["cut_short"] = cut_short;
+  is_interrupted_ = run.ending == Ending::cancelled;
+  fields_["cut_short"] = run.ending != Ending::finished;
+  fields_["interrupted"] = is_interrupted_;
+  fields_["resumed"] = run.resumed;
   fields_["seed"] = run.seed;
   fields_["device"] = run.device;
   fields_["hardware"] = run.hardware;
   fields_["seconds"] = run.seconds;
   line("seed", std::to_string(run.seed));
   line("device", fmt::format("{} ({})", run.device, run.hardware));
-  line("time", fmt::format("{:.2f} s{}", run.seconds, cut_short ? ", cut short by the limit" : ""));
+  line("time", fmt::format("{:.2f} s{}{}", run.seconds, run.resumed ? " since the checkpoint" : "",
+                           remark_on(run.ending)));
 }
 
 std::vector<std::vector<std::string>> Report::table(std::string_view heading) const {
@@ -53,8 +56,18 @@ void Report::print(bool json) const {
   }
 }
 
+const char* remark_on(Ending ending) {
+  if (ending == Ending::cancelled) return ", interrupted: the result is partial";
+  return ending == Ending::time_limit ? ", cut short by the limit" : "";
+}
+
 void print_json(const Json& json) {
   std::puts(json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace).c_str());
+}
+
+Status warn_of_interruption() {
+  warn("interrupted; the result is of the sweeps so far");
+  return Status::interrupted;
 }
 
 void warn(std::string_view message) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/command.hpp"
 #include "heatbath/run.hpp"
 
 namespace heatbath::cli {
@@ -27,8 +28,9 @@ class Report {
   /// Adds the chains, the sweeps and their rate.
   void add_effort(const RunReport& run, double updates_per_ns);
 
-  /// Adds the seed, the device, the time, and whether the run was cut short.
+  /// Adds the seed, the device, the time, and whether the run was cut short or resumed.
   void add_run(const RunReport& run);
+  [[nodiscard]] bool is_interrupted() const { return is_interrupted_; }
 
   /// The summary so far as a page's table, under this heading for its second column.
   [[nodiscard]] std::vector<std::vector<std::string>> table(std::string_view heading) const;
@@ -39,12 +41,19 @@ class Report {
  private:
   Json fields_ = Json::object();
   std::vector<std::vector<std::string>> lines_;
+  bool is_interrupted_ = false;
 };
+
+/// What follows a run's time, with its comma. It is empty for one that finished.
+const char* remark_on(Ending ending);
 
 /// One line on standard output. Bytes of a string that are not UTF-8 become U+FFFD.
 void print_json(const Json& json);
 
 /// One line on standard error, where it reaches the user under --json too.
 void warn(std::string_view message);
+
+/// Says that the result is partial, and returns the status for that.
+Status warn_of_interruption();
 
 }  // namespace heatbath::cli

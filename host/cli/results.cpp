@@ -18,13 +18,17 @@ void Results::add_page(const std::filesystem::path& path, Page page, const RunRe
 }
 
 void Results::write() const {
+  if (is_interrupted()) throw Interrupted();
   defer_interrupts();
-  check_interrupts();
   write_files(files_);
 }
 
 void Results::write_and_print(bool json) const {
-  write();
+  for (const FileContents& file : files_) {
+    if (is_interrupted() && same_file(file.path, fields().value("input", ""))) throw Interrupted();
+  }
+  defer_interrupts();
+  write_files(files_);
   print(json);
   for (const std::string& note : notes_) warn(note);
 }
@@ -32,6 +36,7 @@ void Results::write_and_print(bool json) const {
 Status Results::deliver(bool json) {
   (*this)["converged"] = doubts_.empty();
   write_and_print(json);
+  if (is_interrupted()) return warn_of_interruption();
   for (const std::string& doubt : doubts_) warn(doubt);
   return doubts_.empty() ? Status::done : Status::not_converged;
 }

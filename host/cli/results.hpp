@@ -29,10 +29,12 @@ class Results : public Report {
   [[nodiscard]] const std::vector<std::string>& doubts() const { return doubts_; }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
-  /// Writes all of the files or none, and prints nothing.
+  /// Writes all of the files or none, and prints nothing. So nothing would mark the result of an
+  /// interrupted run as partial, and for that it throws Interrupted.
   void write() const;
 
-  /// Writes all of the files or none, and then prints the report.
+  /// Writes all of the files or none, and then prints the report. Throws Interrupted rather than
+  /// replace the file in the field `input` with a partial result.
   void write_and_print(bool json) const;
 
   /// The same with `converged` in the report, and the doubts on standard error.

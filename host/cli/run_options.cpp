@@ -22,6 +22,13 @@ void add_run_options(Command& command, RunOptions& run) {
                    "Stop after this many seconds and give the result so far");
 }
 
+void add_checkpoint_options(Command& command, RunOptions& run) {
+  command.path("--checkpoint", run.checkpoint,
+               "Save the run in this file, and resume from it if it exists");
+  command.positive("--checkpoint-every", run.checkpoint_every,
+                   "Seconds from one save to the next (default: 300)");
+}
+
 void add_effort_options(Command& command, Effort& effort) {
   command.whole("--chains", effort.chains, 1, "Independent chains");
   command.whole("--warmup", effort.warmup, 0, "Sweeps to discard at the start");

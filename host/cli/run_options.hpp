@@ -13,6 +13,9 @@ void add_device_options(Command& command, RunOptions& run);
 /// Those, with --seed and --time-limit.
 void add_run_options(Command& command, RunOptions& run);
 
+/// --checkpoint and --checkpoint-every.
+void add_checkpoint_options(Command& command, RunOptions& run);
+
 /// --chains, --warmup and --sweeps.
 void add_effort_options(Command& command, Effort& effort);
 

@@ -61,7 +61,7 @@ Status run(const Arguments& arguments) {
   report["output"] = arguments.output.string();
   report.line("output", arguments.output.string());
   report.print(arguments.json);
-  return Status::done;
+  return report.is_interrupted() ? warn_of_interruption() : Status::done;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/checkpoint/archive.hpp"
 #include "host/infer/methods.hpp"
 #include "host/infer/path.hpp"
 #include "host/infer/seeds.hpp"
@@ -40,6 +41,13 @@ class Record {
   /// Empty if none was allowed.
   [[nodiscard]] const std::vector<int>& states() const { return states_; }
 
+  void describe(const Archive& archive, const std::vector<int>& cardinalities) {
+    archive.count("sweeps", sweeps_);
+    archive.value("energy", energy_);
+    archive.list("states", states_);
+    archive.expect(states_.empty() || is_assignment(states_, cardinalities), "states");
+  }
+
  private:
   static constexpr double kCoreSecondsALook = 2e-5;
 
@@ -67,8 +75,9 @@ void plant_starts(const Chainwork& work, GraphField& field) {
 }
 
 /// Unless there is a schedule, cools in equal ratios to where the weaker ties are settled, and then
-/// quenches. One more sweep comes first, to start the chains.
-void cool(const Chainwork& work, GraphField& field, Record& record, int sweeps) {
+/// quenches. One more sweep comes first, to start the chains. `made` counts them all, from where
+/// a run that resumes had come to.
+void cool(const Chainwork& work, GraphField& field, Record& record, int sweeps, int& made) {
   constexpr double kQuenchShare = 0.04;
   const Ties& ties = work.design.ties;
   const Path cooling = Path::geometric(ties.freezing_beta, ties.frozen_beta);
@@ -82,12 +91,13 @@ void cool(const Chainwork& work, GraphField& field, Record& record, int sweeps) 
     return share < 1 - kQuenchShare ? cooling.beta_at(share / (1 - kQuenchShare))
                                     : quench.beta_at(1 - (1 - share) / kQuenchShare);
   };
-  const auto first = static_cast<std::uint32_t>(work.run.sweeps_made());
-  work.run.follow_schedule({field.chains(), 0, sweeps + 1}, [&](const Clock& clock, double share) {
-    if (clock.sweep == first && given.starts.size() > 0) return plant_starts(work, field);
-    field.sweep(clock, clock.sweep == first && share < 1 ? 0 : beta_at(share));
+  const auto sweep = [&](const Clock& clock, double share) {
+    const bool is_first = made++ == 0;
+    if (is_first && given.starts.size() > 0) return plant_starts(work, field);
+    field.sweep(clock, is_first && share < 1 ? 0 : beta_at(share));
     record.offer();
-  });
+  };
+  work.run.follow_schedule({field.chains(), 0, sweeps + 1}, sweep, made);
   field.weigh(0);
 }
 
@@ -111,21 +121,32 @@ Inference anneal(const Chainwork& work) {
   const int usual = std::min(work.sweeps_in(kUsualCoreSeconds, plan.chains, 200), ample);
   plan.sweeps =
       work.options.effort.sweeps.value_or(work.uses_all_time() ? Plan::kMaxSweeps : usual);
+  work.run.checkpoint().require("schedule length", plan.sweeps);
   GraphField field = work.open(plan.chains, 1, plan.sweeps);
   Record record(work, field);
 
+  bool tries = work.design.ties.has_zeros;
+  int made = 0;
+  const bool is_loaded = work.run.checkpoint().keep("annealing", [&](const Archive& archive) {
+    field.describe(archive.in("field"));
+    record.describe(archive.in("record"), problem.cardinalities);
+    archive.flag("is trial", tries);
+    archive.count("made", made, 0, work.run.sweeps_made());
+  });
+
   work.run.aim_at(0);
-  quench_seeds(work, field, record);
+  if (!is_loaded) work.run.at_one_go([&] { quench_seeds(work, field, record); });
 
   // Short trials raise the penalty on zeros until enough chains end without paying it.
   constexpr int kTrialSweeps = 100;
-  for (bool tries = work.design.ties.has_zeros; tries && work.run.time_used() < 0.1;) {
-    cool(work, field, record, kTrialSweeps);
+  for (; tries && work.run.time_used() < 0.1; made = 0) {
+    cool(work, field, record, kTrialSweeps, made);
     tries = field.stiffen() && !work.run.is_over();
   }
-  const int trial_sweeps = work.run.sweeps_made();
+  const int trial_sweeps = work.run.sweeps_made() - made;
   work.run.aim_at(1);
-  cool(work, field, record, plan.sweeps);
+  cool(work, field, record, plan.sweeps, made);
+  work.run.rest(/*is_finished=*/true);
 
   Inference result = work.result(
       field.updates(), {plan.chains, trial_sweeps + 1, work.run.sweeps_made() - trial_sweeps - 1});

@@ -58,6 +58,9 @@ class Resizable {
     return buffer_->data();
   }
 
+  /// Of the last size.
+  void describe(const auto& archive, const char* name) { archive.buffer(name, *buffer_, size_); }
+
  private:
   std::optional<Buffer<T>> buffer_;
   std::size_t size_ = 0;

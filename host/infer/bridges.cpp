@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/checkpoint/archive.hpp"
 #include "host/stats/moments.hpp"
 
 namespace heatbath {
@@ -32,6 +33,21 @@ void Bridges::offer() {
     }
     sums[0] += coldest.is_allowed(static_cast<int>(chain)) ? 1 : 0;
     sums[kMaxLanes] += 1;
+  }
+}
+
+void Bridges::describe(const Archive& archive) {
+  archive.count("sweeps", sweeps_, 0, Plan::kMaxSweeps);
+  archive.list("origins", origins_);
+  archive.expect(origins_.size() < field_.betas().size(), "origins");
+  std::size_t bins = bins_.size();
+  archive.count("bins", bins, std::min(sweeps_, 1), sweeps_);
+  bins_.resize(bins);
+  for (std::size_t i = 0; i < bins; ++i) {
+    const Archive bin = archive.in(std::to_string(i));
+    bin.count("first sweep", bins_[i].first_sweep);
+    bins_[i].sums.resize(2 * field_.betas().size() * kMaxLanes);
+    bin.values("sums", std::span(bins_[i].sums));
   }
 }
 

@@ -28,6 +28,8 @@ class Bridges {
   /// error is from the differences between lanes, or between the two halves if that is larger.
   [[nodiscard]] LogRatio estimate(int forgotten) const;
 
+  void describe(const Archive& archive);
+
  private:
   /// Rows of kMaxLanes sums, in pairs of a numerator and a denominator.
   struct Bin {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/checkpoint/archive.hpp"
 #include "host/sampler/swap_rates.hpp"
 
 namespace heatbath {
@@ -24,6 +25,8 @@ void Snapshot::set_states(int chain, std::span<const int> states) {
   for (int v = 0; v < shape_.variables; ++v)
     words_[place(chain, v)] += (states[v] - at(chain, v)) * one;
 }
+
+void Snapshot::describe(const Archive& archive) { archive.values("words", std::span(words_)); }
 
 std::size_t Snapshot::place(int chain, int row) const {
   const std::size_t group = chain / kMaxLanes / shape_.depth;
@@ -120,6 +123,22 @@ std::vector<double> GraphField::swap_rates() const {
 
 void GraphField::restore(const Snapshot& coldest) {
   ladder_->words.write(coldest.words(), (betas_.size() - 1) * words_a_beta());
+}
+
+void GraphField::describe(const Archive& archive) {
+  std::vector<double> betas = betas_;
+  archive.list("betas", betas);
+  archive.expect(!betas.empty(), "betas");
+  if (archive.is_loading()) set_betas(std::move(betas));
+  const std::size_t replicas = betas_.size() * chains_;
+  archive.buffer("words", ladder_->words, betas_.size() * words_a_beta());
+  archive.buffer("energies", ladder_->energies, replicas);
+  archive.buffer("sums", ladder_->sums, replicas);
+  archive.buffer("swaps", ladder_->swaps, replicas);
+  archive.count("swap rounds", ladder_->offers);
+  archive.value("penalty", penalty_);
+  archive.value("updates", updates_);
+  rule_->describe(archive, replicas_);
 }
 
 Snapshot GraphField::snapshot(std::optional<int> groups) const {

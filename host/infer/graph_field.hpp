@@ -26,6 +26,7 @@ class Snapshot {
   void set_states(int chain, std::span<const int> states);
 
   [[nodiscard]] const std::vector<std::uint32_t>& words() const { return words_; }
+  void describe(const Archive& archive);
 
  private:
   [[nodiscard]] std::size_t place(int chain, int row) const;
@@ -79,6 +80,8 @@ class GraphField {
   /// Of the coldest replicas, or only of their first so many groups.
   [[nodiscard]] Snapshot snapshot(std::optional<int> groups = {}) const;
   void restore(const Snapshot& coldest);
+
+  void describe(const Archive& archive);
 
  private:
   struct Ladder {

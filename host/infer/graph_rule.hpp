@@ -26,6 +26,9 @@ class GraphRule {
 
   /// The parts of the energies that the last sweep left.
   virtual PartialSums weigh(const Replicas& replicas) = 0;
+
+  /// Those parts, if the states alone do not give them.
+  virtual void describe(const Archive& /*archive*/, const Replicas& /*replicas*/) {}
 };
 
 std::unique_ptr<GraphRule> make_quadratic_rule(Backend& backend, const SweepDesign& design);

@@ -16,13 +16,13 @@ class Importance {
     int sweeps = 0;
   };
 
-  /// At an `end` of 1, a chain in a forbidden state has the weight 0, and the penalty adapts.
-  Importance(const Chainwork& work, GraphField& field, double end)
-      : work_(work), field_(field), end_(end) {}
+  /// At an `end` of 1, a chain in a forbidden state has the weight 0, and the penalty adapts. No
+  /// round has over `most` sweeps. It loads any checkpoint, the field's state included.
+  Importance(const Chainwork& work, GraphField& field, double end, int most);
 
-  /// Until the error is within `tolerance`, or a round has had `most` sweeps, or this share of the
-  /// time limit is used.
-  void run(double tolerance, int most, double time_share);
+  /// Until the error is within `tolerance`, or a round has had the most sweeps, or this share of
+  /// the time limit is used.
+  void run(double tolerance, double time_share);
 
   [[nodiscard]] const Round& last() const { return last_; }
 
@@ -31,12 +31,26 @@ class Importance {
   [[nodiscard]] std::optional<std::string> doubt() const;
 
  private:
-  Round anneal(Path& path, int sweeps);
+  /// How far the present round has come, and the mean energies at some betas on its way.
+  struct Way {
+    int made = 0;
+    double beta = 0;
+    std::vector<double> betas;
+    std::vector<double> energies;
+  };
+
+  void describe(const Archive& archive);
+  int next_sweeps(double tolerance, double time_share, double start);
+  Round anneal();
   Round mean_weight();
 
   const Chainwork& work_;
   GraphField& field_;
   double end_;
+  int most_;
+  int sweeps_;  ///< Of the present round, or 0 after the last.
+  Path path_;
+  Way way_;
   Round before_;
   Round last_;
 };

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -36,13 +37,46 @@ void check(const Annealing& annealing, const FactorGraph& model) {
     require_between("a beta of the schedule", beta, 0, kLargestStrength);
   }
   for (std::size_t i = 0; i < annealing.starts.size(); ++i) {
-    const auto is_state = [](int state, int states) { return state >= 0 && state < states; };
-    if (!std::ranges::equal(annealing.starts[i], model.cardinalities(), is_state)) {
+    if (!is_assignment(annealing.starts[i], model.cardinalities())) {
       throw InputError(
           fmt::format("starts must have a state for each of the {} variables; row {} has not",
                       model.variables(), i));
     }
   }
+}
+
+/// A run with a checkpoint plans as if it had no time limit, since another can go on with it.
+InferOptions for_planning(InferOptions options) {
+  if (options.run.checkpoint) options.run.time_limit.reset();
+  return options;
+}
+
+/// Only marginals can be given more sweeps or another tolerance: the other tasks have schedules.
+void require_facts(Checkpoint& checkpoint, const GraphProblem& problem, const InferOptions& options,
+                   bool is_exact) {
+  if (!checkpoint) return;
+  const auto require_given = [&](const char* name, const auto& value) {
+    checkpoint.require(name, value ? fmt::format("{}", *value) : "usual");
+  };
+  const auto require_lists = [&](const char* name, const auto&... all) {
+    checkpoint.require_all(name, [&](const Checkpoint::Sink& sink) {
+      (std::ranges::for_each(all.starts, sink), ...);
+      (std::ranges::for_each(all.values, sink), ...);
+    });
+  };
+  checkpoint.require("task", std::array{"mar", "pr", "map"}[static_cast<int>(options.task)]);
+  checkpoint.require("beta", options.beta);
+  require_lists("model and evidence", problem.model_states, problem.scopes, problem.logs);
+  checkpoint.require("method", is_exact ? "exact" : "gibbs");
+  checkpoint.require("samples", options.samples);
+  checkpoint.require("tempering", options.tempering ? "on" : "off");
+  require_given("blocks", options.blocks);
+  if (options.task == Task::marginals) return;
+  require_given("chains given", options.effort.chains);
+  require_given("sweeps", options.effort.sweeps);
+  require_given("tolerance", options.tolerance);
+  checkpoint.require("schedule", options.annealing.schedule);
+  require_lists("starts", options.annealing.starts);
 }
 
 std::optional<EliminationOrder> exact_order(const GraphProblem& problem,
@@ -64,7 +98,8 @@ std::optional<EliminationOrder> exact_order(const GraphProblem& problem,
 Inference by_elimination(const GraphProblem& problem, EliminationOrder order,
                          const InferOptions& options, const Run& run) {
   Inference result = eliminate(problem, std::move(order), options, run.seed());
-  result.run = {.seed = run.seed(), .device = "cpu", .hardware = "1 thread"};
+  result.run = {
+      .seed = run.seed(), .device = "cpu", .hardware = "1 thread", .resumed = run.report().resumed};
   return result;
 }
 
@@ -126,32 +161,37 @@ void restore_states(const GraphProblem& problem, const std::vector<int>& cardina
 
 class GraphChains {
  public:
+  static constexpr const char* kJob = "infer";
+
   GraphChains(const InferOptions& options, Run& run, const FactorGraph& model)
-      : cardinalities_(model.cardinalities()),
+      : options_(for_planning(options)),
+        cardinalities_(model.cardinalities()),
         problem_(model, options),
         graph_(problem_.scopes, problem_.variables()),
-        design_(problem_, graph_, options),
-        work_{design_, options, run},
-        chains_(work_) {
-    refuse_if_plainly_impossible(design_, graph_, options);
+        design_(problem_, graph_, options_),
+        work_{design_, options_, run} {
+    require_facts(run.checkpoint(), problem_, options_, /*is_exact=*/false);
+    refuse_if_plainly_impossible(design_, graph_, options_);
+    chains_.emplace(work_);
   }
 
-  int step(int sweeps) { return chains_.step(sweeps); }
+  int step(int sweeps) { return chains_->step(sweeps); }
 
   [[nodiscard]] Inference result() const {
-    Inference result = chains_.result();
+    Inference result = chains_->result();
     doubt_precision(design_, result);
     restore_states(problem_, cardinalities_, result);
     return result;
   }
 
  private:
+  InferOptions options_;
   std::vector<int> cardinalities_;
   GraphProblem problem_;
   NeighbourGraph graph_;
   SweepDesign design_;
   Chainwork work_;
-  MarginalChains chains_;
+  std::optional<MarginalChains> chains_;
 };
 
 }  // namespace
@@ -165,14 +205,19 @@ std::unique_ptr<Sampler<Inference>> make_sampler(const FactorGraph& model,
   return std::make_unique<SamplerOf<GraphChains, InferOptions>>(options, model);
 }
 
-Inference infer(const FactorGraph& model, const InferOptions& options, BackendChoice choice) {
-  Run run(options.run, std::move(choice));
+Inference infer(const FactorGraph& model, const InferOptions& given, BackendChoice choice) {
+  Run run(given.run, std::move(choice), GraphChains::kJob);
+  const InferOptions options = for_planning(given);
   check(options, model.variables());
   check(options.annealing, model);
   const GraphProblem problem(model, options);
   const NeighbourGraph graph(problem.scopes, problem.variables());
   Inference result;
-  if (auto order = exact_order(problem, graph, options)) {
+  auto order = exact_order(problem, graph, options);
+  require_facts(run.checkpoint(), problem, options, order.has_value());
+  if (order) {
+    // An elimination has no state to save, but its samples need the same seed again.
+    run.rest(/*is_finished=*/true);
     result = by_elimination(problem, std::move(*order), options, run);
   } else {
     result = sample(problem, graph, options, run);

@@ -35,10 +35,9 @@ int most_rungs(const Chainwork& work) {
   return rungs < kFewRungs ? 1 : rungs;
 }
 
-Ladder::Ladder(const Chainwork& work, GraphField& field, int most_rungs)
-    : work_(work), field_(field), most_rungs_(most_rungs) {
-  if (most_rungs > 1)
-    field.set_betas(Path::geometric(work.design.ties.easy_beta, 1).ladder(kFewRungs));
+void Ladder::start() {
+  if (most_rungs_ == 1) return;
+  field_.set_betas(Path::geometric(work_.design.ties.easy_beta, 1).ladder(kFewRungs));
 }
 
 /// At a distance of 1 about half of the swaps are taken.

@@ -14,8 +14,11 @@ int most_rungs(const Chainwork& work);
 /// Adapts a field's betas during the warm-up.
 class Ladder {
  public:
-  /// Starts it with a few, from where single sites are sure to mix.
-  Ladder(const Chainwork& work, GraphField& field, int most_rungs);
+  Ladder(const Chainwork& work, GraphField& field, int most_rungs)
+      : work_(work), field_(field), most_rungs_(most_rungs) {}
+
+  /// With a few, from where single sites are sure to mix.
+  void start();
 
   /// Spaces the betas evenly along the path that the field's sums of energies show. If that takes
   /// far too many, only beta 1 is left; sums that are not yet reliable get the benefit of the

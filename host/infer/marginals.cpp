@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "host/checkpoint/archive.hpp"
+
 namespace heatbath {
 namespace {
 
@@ -24,7 +26,10 @@ std::optional<std::string> doubt_of(const Tempering& chains, const SampledMargin
 }  // namespace
 
 MarginalChains::MarginalChains(const Chainwork& work)
-    : work_(work), chains_(work), store_(chains_.field(), work.options.samples) {}
+    : work_(work), chains_(work), store_(chains_.field(), work.options.samples) {
+  work.run.checkpoint().keep("samples",
+                             [this](const Archive& archive) { store_.describe(archive); });
+}
 
 int MarginalChains::step(int sweeps) {
   if (is_done_) return 0;
@@ -35,8 +40,9 @@ int MarginalChains::step(int sweeps) {
     return doubt_of(chains_, found, tolerance) ? share_done(found.mean_unrest, tolerance) : 1;
   };
   const int first = chains_.observed();
-  if (first == 0) chains_.warm_up();
+  chains_.warm_up();
   is_done_ = chains_.observe([&] { store_.offer(); }, progress, store_.least_sweeps(), sweeps);
+  work_.run.rest(is_done_);
   return chains_.observed() - first;
 }
 

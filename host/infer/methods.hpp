@@ -10,7 +10,7 @@
 namespace heatbath {
 
 /// infer(), on a back end of the caller's choice.
-Inference infer(const FactorGraph& model, const InferOptions& options, BackendChoice choice);
+Inference infer(const FactorGraph& model, const InferOptions& given, BackendChoice choice);
 
 Inference eliminate(const GraphProblem& problem, EliminationOrder order,
                     const InferOptions& options, std::uint64_t seed);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "host/checkpoint/archive.hpp"
 #include "host/infer/importance.hpp"
 #include "host/infer/ladder.hpp"
 #include "host/infer/seeds.hpp"
@@ -53,10 +54,14 @@ double energy_of_seeds(const Chainwork& work, GraphField& field) {
 
 Inference by_annealing_alone(const Chainwork& work, GraphField field) {
   const bool may_end = !work.options.effort.sweeps && !work.uses_all_time();
-  const double seeds = energy_of_seeds(work, field);
-  Importance importance(work, field, 1);
-  importance.run(may_end ? tolerance_of(work) : -1, work.most_sweeps(field.chains(), kLeastSweeps),
-                 1);
+  double seeds = HUGE_VAL;
+  const auto describe = [&](const Archive& archive) { archive.value("energy", seeds); };
+  if (!work.run.checkpoint().keep("seeds", describe)) {
+    work.run.at_one_go([&] { seeds = energy_of_seeds(work, field); });
+  }
+  Importance importance(work, field, 1, work.most_sweeps(field.chains(), kLeastSweeps));
+  importance.run(may_end ? tolerance_of(work) : -1, 1);
+  work.run.rest(/*is_finished=*/true);
   const Importance::Round& round = importance.last();
   Inference result = work.result(
       field.updates(), {field.chains(), work.run.sweeps_made() - round.sweeps, round.sweeps});
@@ -73,14 +78,15 @@ Inference by_annealing_alone(const Chainwork& work, GraphField field) {
 Inference with_bridges(const Chainwork& work, Tempering& chains, GraphField annealed) {
   const GraphField& field = chains.field();
   annealed.set_penalty(field.penalty());
-  Importance importance(work, annealed, field.betas().front());
   const int most = work.most_sweeps(4.0 * annealed.chains(), kLeastSweeps);
-  importance.run(tolerance_of(work) / 2, most, 0.4);
+  Importance importance(work, annealed, field.betas().front(), most);
+  importance.run(tolerance_of(work) / 2, 0.4);
   const LogRatio start = importance.last().log_z;
 
   constexpr double kCoreSecondsARead = 1e-4;
   Bridges bridges(field,
                   work.sweeps_in(kCoreSecondsARead, 1.0 * chains.rungs() * field.chains(), 1));
+  work.run.checkpoint().keep("bridges", [&](const Archive& archive) { bridges.describe(archive); });
   const auto progress = [&] {
     const double error = bridges.estimate(chains.tallies().forgotten()).error;
     const double allowed = tolerance_of(work) * std::sqrt(0.75);
@@ -89,6 +95,7 @@ Inference with_bridges(const Chainwork& work, Tempering& chains, GraphField anne
     return is_enough ? 1 : share_done(error, allowed);
   };
   chains.observe([&] { bridges.offer(); }, progress);
+  work.run.rest(/*is_finished=*/true);
 
   const LogRatio rest = bridges.estimate(chains.tallies().forgotten());
   const SampledMarginals found = chains.tallies().marginals();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/checkpoint/archive.hpp"
+
 namespace heatbath {
 
 Path::Path(std::vector<double> betas, std::span<const double> energies) : betas_(std::move(betas)) {
@@ -30,6 +32,13 @@ double Path::beta_at(double share) const {
   const double part = (distance - distances_[i - 1]) / (distances_[i] - distances_[i - 1]);
   if (betas_[i - 1] == 0) return part * betas_[i];
   return betas_[i - 1] * std::pow(betas_[i] / betas_[i - 1], part);
+}
+
+void Path::describe(const Archive& archive) {
+  archive.list("betas", betas_);
+  archive.list("distances", distances_);
+  archive.expect(!betas_.empty() && distances_.size() == betas_.size() && distances_[0] == 0,
+                 "distances");
 }
 
 std::vector<double> Path::ladder(int rungs) const {

@@ -5,6 +5,8 @@
 
 namespace heatbath {
 
+class Archive;
+
 /// A way through the betas, measured in standard deviations of beta times the energy. Equal steps
 /// along it make a ladder with equal swap rates, and the annealing with the least variance.
 class Path {
@@ -21,6 +23,8 @@ class Path {
 
   /// So many betas at equal distances, with both ends.
   [[nodiscard]] std::vector<double> ladder(int rungs) const;
+
+  void describe(const Archive& archive);
 
  private:
   Path() = default;

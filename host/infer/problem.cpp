@@ -180,6 +180,11 @@ double GraphProblem::log_weight(std::span<const int> states) const {
   return sum;
 }
 
+bool is_assignment(std::span<const int> states, std::span<const int> cardinalities) {
+  const auto is_state = [](int state, int count) { return state >= 0 && state < count; };
+  return std::ranges::equal(states, cardinalities, is_state);
+}
+
 InputError impossible(const InferOptions& options) {
   return InputError{options.evidence.empty() ? "the model forbids every assignment"
                                              : "the evidence has probability 0 in this model"};

@@ -34,6 +34,9 @@ struct GraphProblem {
   void add_scope(std::span<const int> scope);
 };
 
+/// Whether there is a state in range for each variable.
+bool is_assignment(std::span<const int> states, std::span<const int> cardinalities);
+
 /// The error for a problem in which every weight is 0.
 InputError impossible(const InferOptions& options);
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "host/checkpoint/archive.hpp"
 #include "host/graph/holders.hpp"
 #include "host/infer/batching.hpp"
 #include "host/infer/graph_rule.hpp"
@@ -125,6 +126,11 @@ class QuadraticRule final : public GraphRule {
     const std::size_t rows =
         std::size_t{1} * replicas.groups * launcher_.batches() * replicas.depth;
     return {parts_.of_size(backend_, rows * kMaxLanes), launcher_.batches(), replicas.depth};
+  }
+
+  void describe(const Archive& archive, const Replicas& replicas) override {
+    weigh(replicas);
+    parts_.describe(archive, "partial energies");
   }
 
  private:

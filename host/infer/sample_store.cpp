@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "host/checkpoint/archive.hpp"
+
 namespace heatbath {
 
 // Half may just have been dropped, a quarter is forgotten, and two thirds may be forbidden.
@@ -15,6 +17,15 @@ void SampleStore::offer() {
   if (snapshots_.size() < most_snapshots_) return;
   interval_ *= 2;
   std::erase_if(snapshots_, [&](const auto& kept) { return kept.first % interval_ != 0; });
+}
+
+void SampleStore::describe(const Archive& archive) {
+  archive.count("sweeps", sweeps_, 0, Plan::kMaxSweeps);
+  archive.count("interval", interval_, 1, Plan::kMaxSweeps);
+  for (int i = 0; samples_ > 0 && i * interval_ < sweeps_; ++i) {
+    if (archive.is_loading()) snapshots_.emplace_back(i * interval_, field_.snapshot());
+    snapshots_[i].second.describe(archive.in(std::to_string(i)));
+  }
 }
 
 Lists<int> SampleStore::samples(int forgotten) const {

@@ -21,6 +21,8 @@ class SampleStore {
   /// From the sweeps after the first `forgotten`, as far apart as can be.
   [[nodiscard]] Lists<int> samples(int forgotten) const;
 
+  void describe(const Archive& archive);
+
  private:
   const GraphField& field_;
   int samples_;

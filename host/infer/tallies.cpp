@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/checkpoint/archive.hpp"
+
 namespace heatbath {
 namespace {
 
@@ -86,6 +88,21 @@ Tallies::Mark Tallies::now() const {
 
 void Tallies::forget(int sweeps) {
   while (marks_.size() > 2 && marks_[1].sweeps <= sweeps) marks_.pop_front();
+}
+
+void Tallies::describe(const Archive& archive) {
+  const std::size_t size = starts_.back() * kMaxLanes;
+  archive.buffer("counts", counts_, size);
+  archive.count("sweeps", sweeps_, 0, Plan::kMaxSweeps);
+  std::size_t marks = marks_.size();
+  archive.count("marks", marks, 1, sweeps_ + 1);
+  marks_.resize(marks);
+  for (std::size_t i = 0; i < marks; ++i) {
+    const Archive mark = archive.in(std::to_string(i));
+    mark.count("sweeps", marks_[i].sweeps, 0, sweeps_);
+    marks_[i].counts.resize(size);
+    mark.values("counts", std::span(marks_[i].counts));
+  }
 }
 
 SampledMarginals Tallies::marginals() const {

@@ -46,6 +46,8 @@ class Tallies {
   /// Of the stretches that are left, and of any sweeps since.
   [[nodiscard]] SampledMarginals marginals() const;
 
+  void describe(const Archive& archive);
+
  private:
   struct Mark {
     int sweeps;

@@ -4,26 +4,40 @@
 
 #include <algorithm>
 
+#include "host/checkpoint/archive.hpp"
 #include "host/infer/ladder.hpp"
 #include "host/infer/seeds.hpp"
 
 namespace heatbath {
-namespace {
-
-constexpr int kFirstRound = 16;
-
-/// The ladder is trimmed after a round of this length, and the usual warm-up has one more.
-constexpr int kTrimmingRound = 8 * kFirstRound;
-
-}  // namespace
 
 Tempering::Tempering(const Chainwork& work)
     : work_(work),
       run_(work.run),
       most_rungs_(most_rungs(work)),
-      plan_(work.plan({most_rungs_ > 1 ? kMaxLanes : 64, default_warmup(), 2000})),
+      plan_(settled_plan()),
       field_(work.open(plan_.chains, std::min(most_rungs_, 16), plan_.sweeps)),
-      tallies_(field_, work.design.problem) {}
+      tallies_(field_, work.design.problem),
+      left_(plan_.warmup - 1) {
+  run_.checkpoint().keep("tempering", [this](const Archive& archive) { describe(archive); });
+}
+
+Plan Tempering::settled_plan() const {
+  Plan plan = work_.plan({most_rungs_ > 1 ? kMaxLanes : 64, default_warmup(), 2000});
+  run_.checkpoint().require("chains", plan.chains);
+  run_.checkpoint().settle("warmup", plan.warmup, work_.options.effort.warmup.has_value());
+  return plan;
+}
+
+void Tempering::describe(const Archive& archive) {
+  field_.describe(archive.in("field"));
+  tallies_.describe(archive.in("tallies"));
+  archive.count("round", round_, kFirstRound, 4 * Plan::kMaxSweeps);
+  archive.count("left", left_, -2 * kTrimmingRound, 4 * Plan::kMaxSweeps);
+  archive.count("made in round", made_in_round_, 0, 2 * round_);
+  archive.count("warmup", warmup_);
+  archive.count("stretch end", stretch_end_, 0, Plan::kMaxSweeps);
+  archive.count("observed", observed_, 0, stretch_end_);
+}
 
 int Tempering::default_warmup() const {
   const bool adapts = most_rungs_ > 1 || work_.design.ties.has_zeros;
@@ -32,30 +46,35 @@ int Tempering::default_warmup() const {
   return work_.uses_all_time() && most_rungs_ > 1 ? Plan::kMaxSweeps / 8 : least;
 }
 
-void Tempering::advance(int sweeps, const std::function<void()>& after_sweep) {
+void Tempering::advance(int sweeps, double weight, const std::function<void()>& after_sweep) {
   run_.loop({plan_.chains, 0, sweeps}, [&](const Sweep& sweep) {
     // The very first sweep scatters the chains.
     field_.sweep(sweep.clock, sweep.clock.sweep == 0 ? 0 : 1);
-    if (rungs() > 1 || work_.design.ties.has_zeros) field_.weigh(1.0 / sweeps);
+    if (rungs() > 1 || work_.design.ties.has_zeros) field_.weigh(weight);
     if (rungs() > 1) field_.swap(sweep.clock);
     if (after_sweep) after_sweep();
   });
 }
 
 void Tempering::warm_up() {
+  if (warmup_ > 0) return;
   const Effort& effort = work_.options.effort;
   Ladder ladder(work_, field_, most_rungs_);
   run_.aim_at(0);
-  advance(1, {});
-  if (work_.design.may_hide_modes()) plant_seeds(work_.design, field_, run_.seed());
-  for (int round = kFirstRound, left = plan_.warmup - 1; left > 0 && !run_.is_over(); round *= 2) {
-    const int sweeps = left < 2 * round ? left : round;
-    advance(sweeps, {});
-    left -= sweeps;
-    if (left == 0 || run_.time_used() > 1.0 / 12) break;
-    if (field_.stiffen() && !effort.warmup && !effort.sweeps) left += round;
-    if (rungs() > 1) ladder.fit(round > 2 * kFirstRound);
-    if (round == kTrimmingRound && left > round) left -= ladder.trim();
+  if (run_.sweeps_made() == 0) {
+    ladder.start();
+    advance(1, 1, {});
+    if (work_.design.may_hide_modes()) plant_seeds(work_.design, field_, run_.seed());
+  }
+  for (; left_ > 0 && !run_.is_over(); round_ *= 2) {
+    const int sweeps = left_ < 2 * round_ ? left_ : round_;
+    advance(sweeps - made_in_round_, 1.0 / sweeps, [&] { ++made_in_round_; });
+    made_in_round_ = 0;
+    left_ -= sweeps;
+    if (left_ == 0 || run_.time_used() > 1.0 / 12) break;
+    if (field_.stiffen() && !effort.warmup && !effort.sweeps) left_ += round_;
+    if (rungs() > 1) ladder.fit(round_ > 2 * kFirstRound);
+    if (round_ == kTrimmingRound && left_ > round_) run_.at_one_go([&] { left_ -= ladder.trim(); });
   }
   warmup_ = run_.sweeps_made();
 }
@@ -68,14 +87,24 @@ bool Tempering::observe(const std::function<void()>& after_sweep,
   const bool is_told = work_.options.effort.sweeps.has_value();
   least = std::max(least, work_.sweeps_in(kLeastCoreSeconds, replicas, kLeastSweeps));
   const int most = work_.most_sweeps(replicas, least);
+  const auto is_enough = [&] {
+    if (observed_ >= most) return true;
+    if (is_told || work_.uses_all_time() || observed_ < least) return false;
+    share_ = std::max(share_, progress());
+    return share_ >= 1;
+  };
+  // A run that resumes may have ended already, or be asked for other sweeps.
+  if (is_told) run_.checkpoint().require_no_more(observed_, most);
+  stretch_end_ = std::clamp(most, observed_, stretch_end_);
+  if (observed_ == stretch_end_ && is_enough()) return true;
   for (const int end = observed_ + std::min(at_most, most); observed_ < end;) {
     if (observed_ == stretch_end_) {
       const int wanted = is_told ? ceil_div(most, 8) : std::max(observed_ / 4, kFirstRound);
       stretch_end_ += std::min({wanted, Tallies::kMostSweepsUnmarked, most - observed_});
-      share_ = std::max(share_, work_.uses_all_time() ? 0 : 1.0 * stretch_end_ / most);
-      run_.aim_at(share_);
     }
-    advance(std::min(stretch_end_, end) - observed_, [&] {
+    share_ = std::max(share_, work_.uses_all_time() ? 0 : 1.0 * stretch_end_ / most);
+    run_.aim_at(share_);
+    advance(std::min(stretch_end_, end) - observed_, 0, [&] {
       tallies_.add();
       after_sweep();
       ++observed_;
@@ -83,10 +112,7 @@ bool Tempering::observe(const std::function<void()>& after_sweep,
     if (observed_ < stretch_end_ && !run_.is_over()) break;
     tallies_.mark();
     if (!is_told) tallies_.forget((warmup_ + observed_) / 4 - warmup_);
-    if (run_.is_over() || observed_ >= most) return true;
-    if (is_told || work_.uses_all_time() || observed_ < least) continue;
-    share_ = std::max(share_, progress());
-    if (share_ >= 1) return true;
+    if (run_.is_over() || is_enough()) return true;
   }
   return false;
 }

@@ -10,10 +10,11 @@ namespace heatbath {
 /// Chains with parallel tempering, where that is needed and can work, and their tallies.
 class Tempering {
  public:
-  /// Opens the run's back end.
+  /// Opens the run's back end, and loads any checkpoint.
   explicit Tempering(const Chainwork& work);
 
-  /// Rounds of doubling length. The ladder and the penalty change after each but the last.
+  /// Rounds of doubling length. The ladder and the penalty change after each but the last. It
+  /// goes on from where it was, and does nothing once it has ended.
   void warm_up();
 
   /// Observes stretches of sweeps: as many as were asked for, or for all of the time, or until
@@ -36,8 +37,17 @@ class Tempering {
   [[nodiscard]] Inference result(const SampledMarginals& found, double other_updates = 0) const;
 
  private:
+  static constexpr int kFirstRound = 16;
+
+  /// The ladder is trimmed after a round of this length, and the usual warm-up has one more.
+  static constexpr int kTrimmingRound = 8 * kFirstRound;
+
   [[nodiscard]] int default_warmup() const;
-  void advance(int sweeps, const std::function<void()>& after_sweep);
+  [[nodiscard]] Plan settled_plan() const;
+  void describe(const Archive& archive);
+
+  /// `weight` is that of each sweep in the sums of energies.
+  void advance(int sweeps, double weight, const std::function<void()>& after_sweep);
 
   const Chainwork& work_;
   Run& run_;
@@ -45,7 +55,10 @@ class Tempering {
   Plan plan_;
   GraphField field_;
   Tallies tallies_;
-  int warmup_ = 0;
+  int round_ = kFirstRound;  ///< The usual length of the warm-up's present round.
+  int made_in_round_ = 0;
+  int left_;        ///< Of the warm-up, at the start of that round.
+  int warmup_ = 0;  ///< 0 until it has ended.
   int observed_ = 0;
   int stretch_end_ = 0;
   double share_ = 0;  ///< Of the work, at the end of the stretch.

@@ -22,6 +22,7 @@ add_library(heatbath_image STATIC
   npy_decode.cpp npy_encode.cpp npy_header.cpp npy_pages.cpp npy_types.cpp opencv_codecs.cpp
   png_decode.cpp png_encode.cpp raster.cpp repack.cpp tiff_decode.cpp tiff_encode.cpp tiff_file.cpp
   tiff_tags.cpp webp.cpp)
+target_include_directories(heatbath_image PRIVATE ${PROJECT_SOURCE_DIR})
 add_library(heatbath::image ALIAS heatbath_image)
 
 # An installed copy links them by name, so that only those who use this target need to have them.

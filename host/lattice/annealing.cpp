@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "host/lattice/lattice_facts.hpp"
 #include "host/lattice/lattice_run.hpp"
 #include "host/lattice/lattices.hpp"
 #include "host/model/label_field.hpp"
@@ -88,13 +89,19 @@ void take_better_regions(const LabelModel& model, double beta, Labels other, Lab
 }  // namespace
 
 Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
-  Run run(options.run, std::move(choice));
+  Run run(options.run, std::move(choice), "potts annealing");
   const LabelModel model(options);
   check_betas(options.betas);
   const double beta = options.betas.front();
   const std::int64_t sites = model.shape().sites();
   const Plan plan = Plan{4, 0, 2000}.with({options.effort.chains, 0, options.effort.sweeps});
-  const Ensemble ensemble(model.shape(), kLabelsAWord, {beta}, plan.chains);
+  Ensemble ensemble(model.shape(), kLabelsAWord, {beta}, plan.chains);
+  Checkpoint& checkpoint = run.checkpoint();
+  require_lattice(checkpoint, model.shape(), options);
+  require_labels(checkpoint, model);
+  checkpoint.require("chains", plan.chains);
+  checkpoint.require("sweeps", plan.sweeps);
+  settle_fold(checkpoint, ensemble);
   Backend& backend = run.open_backend(
       {.core_seconds = LabelField::core_seconds(model, beta, kAnnealing) * plan.updates(sites),
        .sweeps = plan.all_sweeps(),
@@ -102,11 +109,13 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
                 (3.0 + sizeof(Point)) * static_cast<double>(sites)});
   LabelField field(backend, ensemble, model, kAnnealing, options.start.value_or(Start::random),
                    run.seed());
+  checkpoint.keep("lattice", [&](const Archive& archive) { field.describe(archive); });
 
   const Schedule schedule(model, beta);
-  run.follow_schedule(plan, [&](const Clock& clock, double share) {
-    field.sweep(clock, schedule.coldness(share));
-  });
+  run.follow_schedule(
+      plan, [&](const Clock& clock, double share) { field.sweep(clock, schedule.coldness(share)); },
+      run.sweeps_made());
+  run.rest(/*is_finished=*/true);
   Labelling result{model.lengths(), model.labels(), {}, 0, {}, updates_per_ns(run, ensemble), {}};
   field.sweep({run.seed(), static_cast<std::uint32_t>(plan.sweeps)}, LabelField::kFrozen);
   result.labels = field.labels(0, 0);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "host/lattice/lattice_facts.hpp"
 #include "host/lattice/lattice_run.hpp"
 #include "host/lattice/lattices.hpp"
 #include "host/model/cluster_field.hpp"
@@ -24,6 +25,8 @@ LatticeRun::Model model_of(const LatticeShape& shape, const Bonds& bonds, Algori
 
 class IsingChains {
  public:
+  static constexpr const char* kJob = "ising";
+
   IsingChains(const IsingOptions& options, Run& run)
       : options_(options),
         run_(run),
@@ -31,6 +34,7 @@ class IsingChains {
         bonds_(shape_, options.couplings, run.seed()),
         lattices_(run, options, model_of(shape_, bonds_, options.algorithm)) {
     require_between("the field", options.field, -kLargestStrength, kLargestStrength);
+    require_spins(run.checkpoint(), shape_, bonds_, options.field);
     const Ensemble& ensemble = lattices_.ensemble();
     const double field = std::abs(options.field);
     if (options.algorithm == Algorithm::gibbs) {
@@ -88,7 +92,7 @@ IsingResult ising(const IsingOptions& options, Run& run) {
 }
 
 IsingResult ising(const IsingOptions& options) {
-  Run run(options.run, backend_choice(options.run));
+  Run run(options.run, backend_choice(options.run), IsingChains::kJob);
   return ising(options, run);
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "host/checkpoint/archive.hpp"
+#include "host/lattice/lattice_facts.hpp"
 #include "host/sampler/checks.hpp"
 
 namespace heatbath {
@@ -11,22 +13,28 @@ namespace {
 
 /// Enough chains to fill the lanes, and about a second's work on one core for each beta unless the
 /// lattice is large.
-Plan plan_for(const LatticeOptions& options, const LatticeRun::Model& model) {
+Plan plan_for(const LatticeOptions& options, const LatticeRun::Model& model,
+              Checkpoint& checkpoint) {
   check_betas(options.betas);
   if (options.tempering && options.betas.size() < 2) {
     throw InputError("tempering needs a list of at least two betas");
   }
   in_range("measure-every", options.measure_every, 1, Plan::kMaxSweeps);
 
+  require_lattice(checkpoint, model.shape, options);
+
   const std::int64_t sites = model.shape.sites();
   int chains = sites <= (model.needs_every_mode ? 1 << 14 : 128 * model.slots) ? kMaxLanes : 4;
   if (sites > 1 << 22) chains = 1;
   Plan plan = Plan{chains, 0, 1}.with(options.effort);
+  checkpoint.settle("chains", plan.chains, options.effort.chains.has_value());
   const double sweep_seconds =
       model.core_seconds_an_update * static_cast<double>(sites) * plan.chains;
   plan.sweeps = static_cast<int>(std::clamp(1 / sweep_seconds, 500.0, 100'000.0));
   plan.warmup = plan.with(options.effort).sweeps / 5;
-  return plan.with(options.effort);
+  plan = plan.with(options.effort);
+  checkpoint.settle("warmup", plan.warmup, options.effort.warmup.has_value());
+  return plan.with({});
 }
 
 std::vector<double> sorted(std::vector<double> values) {
@@ -41,8 +49,9 @@ LatticeRun::LatticeRun(Run& run, const LatticeOptions& options, const Model& mod
       options_(options),
       labels_(model.labels),
       core_seconds_an_update_(model.core_seconds_an_update),
-      plan_(plan_for(options, model)),
+      plan_(plan_for(options, model, run.checkpoint())),
       ensemble_(model.shape, model.slots, sorted(options.betas), plan_.chains) {
+  settle_fold(run.checkpoint(), ensemble_);
   for (auto beta = options.betas.begin(); beta != options.betas.end(); ++beta) {
     const auto lower = std::ranges::find(ensemble_.betas, *beta) - ensemble_.betas.begin();
     places_.push_back(static_cast<int>(lower + std::count(options.betas.begin(), beta, *beta)));
@@ -64,6 +73,12 @@ Backend& LatticeRun::open_backend(double bytes) {
 void LatticeRun::start(std::unique_ptr<LatticeField> field) {
   field_ = std::move(field);
   measurements_ = std::make_unique<Measurements>(*field_);
+  const bool is_loaded = run_.checkpoint().keep("lattice", [this](const Archive& archive) {
+    field_->describe(archive);
+    measurements_->describe(archive);
+    archive.value("observed", observed_);
+  });
+  if (is_loaded) run_.resume(plan_);
   field_->backend().wait();
 }
 

@@ -35,7 +35,7 @@ class LatticeRun {
   /// `bytes` is what the model needs beside the lattices and their measurements.
   Backend& open_backend(double bytes);
 
-  /// Call it once, with a field on the back end that has been opened.
+  /// Call it once, with a field on the back end that has been opened. It loads any checkpoint.
   void start(std::unique_ptr<LatticeField> field);
   [[nodiscard]] const LatticeField& field() const { return *field_; }
 

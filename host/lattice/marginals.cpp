@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "heatbath/error.hpp"
+#include "host/checkpoint/archive.hpp"
 
 namespace heatbath {
 
@@ -58,7 +59,7 @@ void Marginals::give(PottsResult& result) {
     double apart = 0;
     double squares = 0;
     for (int label = 0; label < labels_; ++label) {
-      const auto first = place.in_blocks(labels_ * kLabelsAWord, label * kLabelsAWord + place.slot);
+      const auto first = first_total(place, label);
       const auto count = [&](int batch) {
         return std::accumulate(&totals[batch][first], &totals[batch][first] + width, 0.0);
       };
@@ -74,6 +75,38 @@ void Marginals::give(PottsResult& result) {
   result.marginal_spread = std::sqrt(unit * static_cast<double>(variance));
   if (draws[1] == 0) return;
   result.marginal_error = std::sqrt(unit * static_cast<double>(disagreement) * draws[0] / draws[1]);
+}
+
+void Marginals::describe(const Archive& archive) {
+  stretches_.describe(archive.in("stretches"));
+  describe(archive.in("even"), batches_[0]);
+  describe(archive.in("odd"), batches_[1]);
+}
+
+void Marginals::describe(const Archive& archive, Batch& batch) {
+  archive.value("draws", batch.draws);
+  tally(batch, 0, 0, 0, /*empties=*/true);
+  std::vector<std::uint32_t> totals = batch.totals.read();
+  const LatticeShape& shape = field_.ensemble().shape;
+  const int width = field_.layout().width();
+  std::vector<std::uint64_t> counts(shape.sites() * labels_);
+  const auto for_each_lane = [&](const auto& visit) {
+    field_.layout().for_each_site([&](const Point& at, const SitePlace& place) {
+      for (int label = 0; label < labels_; ++label) {
+        std::uint64_t& count = counts[shape.index(at) * labels_ + label];
+        std::uint32_t* lanes = &totals[first_total(place, label)];
+        for (int lane = 0; lane < width; ++lane) visit(count, lane, lanes[lane]);
+      }
+    });
+  };
+  for_each_lane([](std::uint64_t& count, int /*lane*/, std::uint32_t total) { count += total; });
+  archive.values("counts", std::span(counts));
+  if (!archive.is_loading()) return;
+  // Only their sum matters, and an even share cannot overflow.
+  for_each_lane([&](std::uint64_t count, int lane, std::uint32_t& total) {
+    total = static_cast<std::uint32_t>((count + lane) / width);
+  });
+  batch.totals.write(totals);
 }
 
 void Marginals::tally(Batch& batch, int parity, int first_group, int end_group, bool empties) {

@@ -25,6 +25,9 @@ class Marginals {
   /// Sets the marginals, their spread, and the error that the batches show.
   void give(PottsResult& result);
 
+  /// Each batch's counts are kept as [site][label], since blocks depend on the back end.
+  void describe(const Archive& archive);
+
  private:
   struct Batch {
     Buffer<std::uint32_t> recent;
@@ -33,6 +36,12 @@ class Marginals {
     double draws = 0;
   };
 
+  /// Where a label's totals start, of which each lattice of a group has one.
+  [[nodiscard]] std::int64_t first_total(const SitePlace& place, int label) const {
+    return place.in_blocks(labels_ * kLabelsAWord, label * kLabelsAWord + place.slot);
+  }
+
+  void describe(const Archive& archive, Batch& batch);
   void tally(Batch& batch, int parity, int first_group, int end_group, bool empties);
 
   const LatticeField& field_;

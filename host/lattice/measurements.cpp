@@ -1,5 +1,6 @@
 #include "host/lattice/measurements.hpp"
 
+#include "host/checkpoint/archive.hpp"
 #include "host/lattice/thermodynamics.hpp"
 #include "host/sampler/swap_rates.hpp"
 
@@ -67,6 +68,13 @@ std::vector<LatticeEstimates> Measurements::estimates() const {
 std::vector<double> Measurements::swap_rates() const {
   return rates_of_swaps(swaps_.read(), static_cast<int>(ensemble_.betas.size()), ensemble_.chains,
                         rounds_);
+}
+
+void Measurements::describe(const Archive& archive) {
+  archive.buffer("origins", origins_, ensemble_.betas.size());
+  series_.describe(archive.in("series"));
+  archive.buffer("swaps", swaps_, ensemble_.lattices());
+  archive.count("swap rounds", rounds_);
 }
 
 void Measurements::observe(const SeriesSums& series) {

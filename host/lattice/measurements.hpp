@@ -27,6 +27,8 @@ class Measurements {
   [[nodiscard]] std::vector<LatticeEstimates> estimates() const;
   [[nodiscard]] std::vector<double> swap_rates() const;
 
+  void describe(const Archive& archive);
+
  private:
   void observe(const SeriesSums& series);
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "host/lattice/lattice_facts.hpp"
 #include "host/lattice/lattice_run.hpp"
 #include "host/lattice/lattices.hpp"
 #include "host/lattice/marginals.hpp"
@@ -56,6 +57,8 @@ void judge_marginals(const LabelModel& model, PottsResult& result) {
 
 class PottsChains {
  public:
+  static constexpr const char* kJob = "potts";
+
   PottsChains(const PottsOptions& options, Run& run)
       : options_(options),
         run_(run),
@@ -63,10 +66,14 @@ class PottsChains {
         lattices_(run, options,
                   {model_.shape(), kLabelsAWord, model_.labels(), core_seconds(model_, options),
                    options.keep_marginals}) {
+    Checkpoint& checkpoint = run.checkpoint();
+    require_labels(checkpoint, model_);
+    checkpoint.require("marginals", options.keep_marginals ? "on" : "off");
     lattices_.start(open_field());
     if (!options.keep_marginals) return;
     marginals_.emplace(lattices_.field(), lattices_.first_beta(), model_.labels(),
                        ceil_div(lattices_.plan().sweeps, options.measure_every));
+    checkpoint.keep("marginals", [this](const Archive& archive) { marginals_->describe(archive); });
   }
 
   int step(int sweeps) {
@@ -121,7 +128,7 @@ PottsResult potts(const PottsOptions& options, Run& run) {
 }
 
 PottsResult potts(const PottsOptions& options) {
-  Run run(options.run, backend_choice(options.run));
+  Run run(options.run, backend_choice(options.run), PottsChains::kJob);
   return potts(options, run);
 }
 

@@ -22,6 +22,9 @@ class Bonds {
 
   [[nodiscard]] Kind kind() const { return kind_; }
 
+  /// The user's array, as [site][axis], if there is one.
+  [[nodiscard]] const std::optional<SiteValues>& values() const { return values_; }
+
   /// The greatest |J|.
   [[nodiscard]] double strength() const { return strength_; }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "heatbath/error.hpp"
+#include "host/checkpoint/archive.hpp"
 
 namespace heatbath {
 namespace {
@@ -101,6 +102,10 @@ Corner LatticeField::corner(int beta) const {
     const WordAndSlot place = ensemble_.fold.place_of(at);
     return layout_.label_in(words[place.word], place.slot);
   });
+}
+
+void LatticeField::describe(const Archive& archive) {
+  archive.buffer("words", words_, ensemble_.fold.group_words() * ensemble_.groups());
 }
 
 std::vector<std::uint32_t> LatticeField::group_with(int beta, int chain) const {

@@ -8,6 +8,8 @@
 
 namespace heatbath {
 
+class Archive;
+
 /// How many lattices there are to be, and how they will be kept.
 class Ensemble {
  public:
@@ -50,6 +52,9 @@ class LatticeField {
   /// The labels of one lattice, in row-major order.
   [[nodiscard]] std::vector<std::uint8_t> labels(int beta, int chain) const;
   [[nodiscard]] Corner corner(int beta) const;
+
+  /// The words as they lie, which depend on the fold and not on the back end.
+  void describe(const Archive& archive);
 
   [[nodiscard]] Backend& backend() const { return backend_; }
   [[nodiscard]] const Ensemble& ensemble() const { return ensemble_; }

@@ -9,6 +9,8 @@
 namespace heatbath {
 namespace {
 
+constexpr std::array<std::array<int, 3>, 3> kOrders{{{0, 1, 2}, {0, 2, 1}, {1, 2, 0}}};
+
 /// The ways to fold an axis, each once.
 std::vector<FoldedAxis> foldings(std::int64_t length, int slots) {
   std::vector<FoldedAxis> all;
@@ -69,7 +71,6 @@ std::vector<Stretch> FoldedAxis::stretches() const {
 LatticeFold LatticeFold::best(const LatticeShape& shape, int slots, int chains) {
   // A wider group repeats what the model keeps for each site, so it must gain something.
   constexpr double kWiderCosts = 1.04;
-  constexpr std::array<std::array<int, 3>, 3> kOrders{{{0, 1, 2}, {0, 2, 1}, {1, 2, 0}}};
   std::optional<LatticeFold> best;
   double least_work = std::numeric_limits<double>::infinity();
   for (const auto& axes : sharings(shape, slots)) {
@@ -85,6 +86,11 @@ LatticeFold LatticeFold::best(const LatticeShape& shape, int slots, int chains) 
     }
   }
   return *best;
+}
+
+bool LatticeFold::suits(const LatticeShape& shape, int slots) const {
+  return std::ranges::count(sharings(shape, slots), axes) > 0 &&
+         std::ranges::count(kOrders, order) > 0 && width > 0 && kMaxLanes % width == 0;
 }
 
 WordAndSlot LatticeFold::place_of(const Point& at) const {

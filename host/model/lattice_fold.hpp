@@ -23,6 +23,8 @@ struct FoldedAxis {
   /// Between them they cover the layers.
   [[nodiscard]] std::vector<Stretch> stretches() const;
 
+  bool operator==(const FoldedAxis&) const = default;
+
   std::int64_t length;
   std::int64_t layers;  ///< Even if there are folds, so that a word's sites have one parity.
   int folds;
@@ -38,6 +40,9 @@ struct WordAndSlot {
 struct LatticeFold {
   /// The fold that sweeps so many chains fastest, with `slots` sites to a word.
   static LatticeFold best(const LatticeShape& shape, int slots, int chains);
+
+  /// Whether it is among those that best() chooses from, for any number of chains.
+  [[nodiscard]] bool suits(const LatticeShape& shape, int slots) const;
 
   /// The words are those of the first lattice of a group.
   [[nodiscard]] WordAndSlot place_of(const Point& at) const;

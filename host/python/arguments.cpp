@@ -49,6 +49,15 @@ void Arguments::read(RunOptions& run) {
     throw InputError(nb::str("simd must be one of {} on this CPU").format(usable).c_str());
   }
   read("time_limit", run.time_limit);
+  if (const nb::handle path = take("checkpoint"); !path.is_none()) {
+    PyObject* bytes = nullptr;
+    if (PyUnicode_FSConverter(path.ptr(), static_cast<void*>(&bytes)) == 0) {
+      PyErr_Clear();
+      refuse("checkpoint", path, "a path");
+    }
+    run.checkpoint = text_of(nb::steal(bytes));
+  }
+  read("checkpoint_every", run.checkpoint_every);
 }
 
 void Arguments::refuse_others() const {

@@ -25,6 +25,13 @@ class Batches {
     return {batch, ++sizes_[batch]};
   }
 
+  /// The stretch is kept too, since a run that resumes may plan more sweeps.
+  void describe(const auto& archive) {
+    archive.count("stretch", stretch_, 1);
+    archive.count("even", sizes_[0]);
+    archive.count("odd", sizes_[1]);
+  }
+
   [[nodiscard]] int size(int batch) const { return sizes_[batch]; }
   [[nodiscard]] int total() const { return sizes_[0] + sizes_[1]; }
 

@@ -10,9 +10,21 @@
 #include <utility>
 
 #include "heatbath/error.hpp"
+#include "host/checkpoint/archive.hpp"
 #include "host/sampler/checks.hpp"
 
 namespace heatbath {
+namespace {
+
+std::optional<std::string> checkpoint_of(const RunOptions& options, const char* job) {
+  require_positive("the time between checkpoints", options.checkpoint_every);
+  if (options.checkpoint && job == nullptr) {
+    throw InputError("this job cannot be resumed, so it takes no checkpoint");
+  }
+  return options.checkpoint;
+}
+
+}  // namespace
 
 std::uint64_t seed_for(const RunOptions& options) {
   if (options.seed) return *options.seed;
@@ -35,10 +47,52 @@ void require_memory(double bytes) {
   }
 }
 
-Run::Run(const RunOptions& options, BackendChoice choice)
-    : options_(options), choice_(std::move(choice)) {
+Run::Run(const RunOptions& options, BackendChoice choice, const char* job)
+    : options_(options), choice_(std::move(choice)), checkpoint_(checkpoint_of(options, job)) {
   if (options.time_limit) require_positive("the time limit", *options.time_limit);
   report_.seed = seed_for(options);
+  report_.resumed = checkpoint_.is_resumed();
+  if (!checkpoint_) return;
+  checkpoint_.require("job", job);
+  checkpoint_.settle("seed", report_.seed, options.seed.has_value());
+  const bool is_loaded = checkpoint_.keep("run", [this](const Archive& archive) {
+    archive.count("sweeps", sweeps_made_, 0, std::numeric_limits<int>::max());
+    archive.value("seconds", loop_seconds_);
+  });
+  if (is_loaded) sweeps_saved_ = sweeps_made_;
+}
+
+void Run::rest(bool is_finished) {
+  if (is_finished) return save();
+  save_if_due(/*is_cancelled=*/false);
+}
+
+void Run::at_one_go(const std::function<void()>& sweeps) {
+  is_at_one_go_ = static_cast<bool>(checkpoint_);
+  sweeps();
+  is_at_one_go_ = false;
+}
+
+bool Run::is_cancelled(double share) try {
+  return options_.progress && !options_.progress(share);
+} catch (...) {
+  save();
+  throw;
+}
+
+void Run::save_if_due(bool is_cancelled) {
+  if (!checkpoint_ || is_stopped_) return;
+  const bool ends = is_cancelled || seconds() >= options_.time_limit.value_or(HUGE_VAL);
+  if (ends || seconds() - saved_at_ >= options_.checkpoint_every) save();
+  is_stopped_ = ends;
+  if (ends) report_.ending = Ending::time_limit;
+}
+
+void Run::save() {
+  if (!checkpoint_ || is_stopped_ || sweeps_saved_ == sweeps_made_) return;
+  checkpoint_.save();
+  sweeps_saved_ = sweeps_made_;
+  saved_at_ = seconds();
 }
 
 Backend& Run::open_backend(Cost cost) {
@@ -57,10 +111,8 @@ Backend& Run::open_backend(Cost cost) {
 Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& sweep) {
   // Looking at the time means waiting for the device, so quick sweeps are looked at in groups.
   constexpr double kLookSeconds = 2e-3;
-  const double limit =
-      allotted_ * options_.time_limit.value_or(std::numeric_limits<double>::infinity());
-  const double start = seconds();
-  double last_look = start;
+  const double limit = allotted_ * time_to_fit();
+  double last_look = seconds();
   std::uint32_t sweeps_a_look = 1;
   std::uint32_t next_look = 1;
 
@@ -71,25 +123,29 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
     const bool warm = done >= static_cast<std::uint32_t>(warmup);
     if (rider_ != nullptr) rider_->ride(plan);
     sweep({{seed(), sweeps_made_++}, warm ? std::optional(batches.add()) : std::nullopt});
-    if (++done != next_look || batches.total() == sweeps) continue;
+    if (++done != next_look || batches.total() == sweeps || is_at_one_go_) continue;
 
     backend_->wait();
     const double now = seconds();
+    loop_seconds_ += now - last_look;
     if (now - std::exchange(last_look, now) < kLookSeconds) sweeps_a_look *= 2;
     next_look += sweeps_a_look;
 
     const double share =
         std::max(std::lerp(start_share_, end_share_, done / (1.0 * warmup + sweeps)),
                  std::min(allotted_ * now / limit, 1.0));
-    const bool cancelled = options_.progress && !options_.progress(share);
-    const bool ends = cancelled || now >= limit;
+    const bool cancelled = is_cancelled(share);
+    save_if_due(cancelled);
+    // The time of a save is neither sampling nor a sign of slow sweeps.
+    last_look = std::max(last_look, saved_at_);
+    const bool ends = cancelled || is_stopped_ || now >= limit;
     if (ends) sweeps = std::max(batches.total(), 1);
     if (ends || now - allotted_at_ >= (limit - allotted_at_) / 3)
       warmup = std::min(warmup, static_cast<int>(done));
     if (cancelled) report_.ending = Ending::cancelled;
   }
   backend_->wait();
-  loop_seconds_ += seconds() - start;
+  loop_seconds_ += seconds() - last_look;
   if (report_.ending != Ending::cancelled) {
     if (warmup < plan.warmup || sweeps < plan.sweeps) report_.ending = Ending::time_limit;
     if (options_.progress) options_.progress(std::clamp(time_used(), end_share_, 1.0));
@@ -106,10 +162,20 @@ int Run::step(const Plan& plan, int sweeps, const std::function<void(const Sweep
   sweeps = std::min(sweeps, plan.sweeps - before.sweeps);
   if (sweeps == 0 || must_stop()) return 0;
   aim_at((1.0 * plan.warmup + before.sweeps + sweeps) / plan.all_sweeps());
-  const int made = loop({plan.chains, before.sweeps == 0 ? plan.warmup : 0, sweeps}, sweep).total();
+  const int warmup = before.sweeps == 0 ? plan.warmup - before.warmup : 0;
+  const int made = loop({plan.chains, warmup, sweeps}, sweep).total();
   report_.warmup += before.warmup;
   report_.sweeps += before.sweeps;
+  rest(report_.sweeps == plan.sweeps);
   return made;
+}
+
+void Run::resume(const Plan& plan) {
+  report_.chains = plan.chains;
+  report_.warmup = std::min(sweeps_made(), plan.warmup);
+  report_.sweeps = sweeps_made() - report_.warmup;
+  checkpoint_.require_no_more(report_.sweeps, plan.sweeps);
+  start_from(sweeps_made() / plan.all_sweeps());
 }
 
 bool Run::must_stop() {
@@ -118,18 +184,20 @@ bool Run::must_stop() {
   return true;
 }
 
-void Run::follow_schedule(const Plan& plan,
-                          const std::function<void(const Clock&, double)>& sweep) {
+void Run::follow_schedule(const Plan& plan, const std::function<void(const Clock&, double)>& sweep,
+                          int made) {
   // The pace is judged only after this share of the time, so that a slow first sweep does not
   // change the result. Later steps then grow evenly, since a jump would cost annealing its
   // precision.
   constexpr double kTrial = 0.02;
   const double start = seconds();
-  const double time = options_.time_limit.value_or(std::numeric_limits<double>::infinity()) - start;
+  const double time = time_to_fit() - start;
   bool hurried = false;
-  double done = 0;
+  checkpoint_.require_no_more(made, plan.sweeps);
+  double done = made;
   double share = 0;
-  loop(plan, [&](const Sweep& next) {
+  start_from(std::lerp(start_share_, end_share_, done / plan.all_sweeps()));
+  loop({plan.chains, plan.warmup, plan.sweeps - made}, [&](const Sweep& next) {
     const double used = seconds() - start;
     const double by_sweeps = plan.all_sweeps() - done;
     const double by_time = used < kTrial * time ? by_sweeps : done * (time - used) / used;
@@ -139,10 +207,15 @@ void Run::follow_schedule(const Plan& plan,
     ++done;
     sweep(next.clock, share);
   });
+  report_.sweeps += made;
   if (hurried && report_.ending == Ending::finished) report_.ending = Ending::time_limit;
 }
 
-double Run::time_used() const { return options_.time_limit ? seconds() / *options_.time_limit : 0; }
+double Run::time_used() const { return seconds() / time_to_fit(); }
+
+double Run::time_to_fit() const {
+  return checkpoint_ ? HUGE_VAL : options_.time_limit.value_or(HUGE_VAL);
+}
 
 RunReport Run::report() const {
   RunReport report = report_;

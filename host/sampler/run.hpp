@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "heatbath/run.hpp"
+#include "host/checkpoint/checkpoint.hpp"
 #include "host/sampler/batches.hpp"
 #include "kernels/backend.hpp"
 
@@ -69,11 +70,25 @@ class Rider {
   virtual void ride(const Plan& plan) = 0;
 };
 
-/// The sweep loop that every job goes through, with its seed, clock, time limit and progress.
+/// The sweep loop that every job goes through, with its seed, clock, time limit, progress and
+/// checkpoint. That is saved between two sweeps of a loop, and at each rest(). A job that resumes
+/// must come back to the same loop, and ask only for the sweeps that were left.
 class Run {
  public:
-  /// Throws InputError for a bad time limit. The clock starts here.
-  Run(const RunOptions& options, BackendChoice choice);
+  /// Throws InputError for a bad time limit or checkpoint. The clock starts here. Only a job that
+  /// can resume has a name.
+  Run(const RunOptions& options, BackendChoice choice, const char* job = nullptr);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+
+  [[nodiscard]] Checkpoint& checkpoint() { return checkpoint_; }
+
+  /// Where the job's state is whole, and the job may end: saves it if it has ended or a save is
+  /// due.
+  void rest(bool is_finished);
+
+  /// For a few sweeps whose state is in no checkpoint: if there is one, nothing stops them.
+  void at_one_go(const std::function<void()>& sweeps);
 
   /// Call it before open_backend().
   void carry(Rider& rider) { rider_ = &rider; }
@@ -92,29 +107,38 @@ class Run {
   /// sweeps. Returns how many, which is 0 once the plan is done or the run is over.
   int step(const Plan& plan, int sweeps, const std::function<void(const Sweep&)>& sweep);
 
-  /// The time in all the loops so far.
+  /// For step() alone: goes on from the sweeps in the checkpoint.
+  void resume(const Plan& plan);
+
+  /// The time in all the loops so far, those before the checkpoint included.
   [[nodiscard]] double loop_seconds() const { return loop_seconds_; }
 
   /// A loop for a schedule that must reach its end: `sweep` is told the share of it that is done.
   /// If the time limit would come first, the schedule follows the time instead of the sweeps.
-  void follow_schedule(const Plan& plan, const std::function<void(const Clock&, double)>& sweep);
+  /// A schedule that resumes has `made` some of them.
+  void follow_schedule(const Plan& plan, const std::function<void(const Clock&, double)>& sweep,
+                       int made = 0);
 
   /// For a run of several loops: the share of the whole that will be done at the end of the next.
   void aim_at(double share) { end_share_ = share; }
 
-  /// The same for loops that must all be run: the next also ends at that share of the time limit.
+  /// The share that is done before it, which a run that resumes would not know.
+  void start_from(double share) { start_share_ = share; }
+
+  /// As aim_at(), for loops that must all be run: the next also ends at that share of the time
+  /// limit.
   void allot(double share) {
     aim_at(share);
     allotted_ = share;
     allotted_at_ = seconds();
   }
 
-  /// Of the time limit, or 0 without one.
+  /// Of the time limit, or 0 if there is none for the plan to fit.
   [[nodiscard]] double time_used() const;
 
   /// Whether the run was cancelled or its time is up.
   [[nodiscard]] bool is_over() const {
-    return report_.ending == Ending::cancelled || time_used() >= 1;
+    return report_.ending == Ending::cancelled || is_stopped_ || time_used() >= 1;
   }
 
   /// The same before a loop that is not the first, whose absence then counts as being cut short.
@@ -131,12 +155,28 @@ class Run {
  private:
   [[nodiscard]] double seconds() const;
 
+  /// The limit that the plan must fit. With a checkpoint there is none, as another run can go on.
+  [[nodiscard]] double time_to_fit() const;
+
+  /// Whether the caller wants the run to end. What the callback throws is passed on after a save.
+  bool is_cancelled(double share);
+
+  /// Saves if that is due, or if the run ends here. The sweeps that follow such an end serve the
+  /// result so far and are off the plan, so nothing is saved again.
+  void save_if_due(bool is_cancelled);
+  void save();
+
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const RunOptions& options_;
   BackendChoice choice_;
   std::unique_ptr<Backend> backend_;
   Rider* rider_ = nullptr;
   RunReport report_;
+  Checkpoint checkpoint_;
+  std::optional<std::uint32_t> sweeps_saved_;
+  double saved_at_ = 0;
+  bool is_stopped_ = false;
+  bool is_at_one_go_ = false;
   std::uint32_t sweeps_made_ = 0;
   double loop_seconds_ = 0;
   double start_share_ = 0;

@@ -11,20 +11,24 @@ namespace heatbath {
 
 inline constexpr int kAllSweeps = std::numeric_limits<int>::max();
 
-/// A job with the options and the run that it refers to. `Chains` has step() and result(), and is
-/// made from those two and any model.
+/// A job with the options and the run that it refers to. `Chains` has kJob, step() and result(),
+/// and is made from those two and any model.
 template <class Chains, class Options>
 class SamplerOf final : public Sampler<decltype(std::declval<Chains>().result())> {
  public:
   explicit SamplerOf(Options options, const auto&... model)
       : options_(std::move(options)),
-        run_(options_.run, backend_choice(options_.run)),
+        run_(options_.run, backend_choice(options_.run), Chains::kJob),
         chains_(options_, run_, model...) {}
 
-  int step(int sweeps) override { return chains_.step(in_range("sweeps", sweeps, 1, kAllSweeps)); }
+  int step(int sweeps) override {
+    in_range("sweeps", sweeps, 1, kAllSweeps);
+    has_stepped_ = true;
+    return chains_.step(sweeps);
+  }
 
   decltype(std::declval<Chains>().result()) result() override {
-    if (run_.sweeps_made() == 0) step(1);
+    if (!has_stepped_) step(1);
     return chains_.result();
   }
 
@@ -32,6 +36,7 @@ class SamplerOf final : public Sampler<decltype(std::declval<Chains>().result())
   Options options_;
   Run run_;
   Chains chains_;
+  bool has_stepped_ = false;
 };
 
 /// The same job in one go.

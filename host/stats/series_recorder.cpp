@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "host/checkpoint/archive.hpp"
+
 namespace heatbath {
 namespace {
 
@@ -32,8 +34,19 @@ SeriesSums SeriesRecorder::next() {
           merges};
 }
 
+void SeriesRecorder::describe(const Archive& archive) {
+  archive.count("batch size", batch_size_, 1, std::int64_t{1} << 32);
+  archive.count("draws", draws_, 0, batches_for(chains_) * batch_size_);
+  const auto place = [&](std::int64_t row, std::int64_t chain) {
+    return row * row_length() + chain;
+  };
+  const std::int64_t chains = std::int64_t{sets_} * chains_;
+  archive.table("batches", batches_, rows_in_use(), chains, place);
+  archive.table("products", products_, products_of(observables_), chains, place);
+}
+
 std::vector<Series> SeriesRecorder::read(int chains_used) const {
-  const std::int64_t rows = ((draws_ - 1) / batch_size_ + 1) * observables_;
+  const std::int64_t rows = rows_in_use();
   const std::vector<double> batches = batches_.read(0, rows * row_length());
   const std::vector<double> products = products_.read();
   std::vector<Series> all;

@@ -8,6 +8,8 @@
 
 namespace heatbath {
 
+class Archive;
+
 /// Sums draws on a back end, in memory that does not grow with them: each chain has a fixed number
 /// of batches, which merge in pairs when they are full.
 class SeriesRecorder {
@@ -26,9 +28,14 @@ class SeriesRecorder {
   /// Each set's series, of its first `chains_used`.
   [[nodiscard]] std::vector<Series> read(int chains_used) const;
 
+  void describe(const Archive& archive);
+
  private:
   /// A line longer than it need be, or rows of 2^n chains would all want one set of the cache.
   [[nodiscard]] std::int64_t row_length() const { return std::int64_t{sets_} * chains_ + 8; }
+  [[nodiscard]] std::int64_t rows_in_use() const {
+    return (draws_ + batch_size_ - 1) / batch_size_ * observables_;
+  }
 
   int sets_;
   int chains_;

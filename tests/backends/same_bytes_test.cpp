@@ -1,7 +1,11 @@
 // Every back end must give the bytes of scalar code on one thread, in every case.
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <cstdio>
+
+#include "host/lattice/lattices.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "tests/backends/cases/cases.hpp"
@@ -50,6 +54,30 @@ TEST(SameBytesOnTheGpu, InEveryCase) {
     EXPECT_EQ(outcome.difference_from(one.run(cases::reference_backend())).value_or(""), "")
         << one.name;
   }
+}
+
+TEST(Checkpoint, MovesBetweenTheCpuAndTheEmulatedGpu) {
+  PottsOptions options;
+  options.shape = {5, 701};
+  options.betas = {0.9};
+  options.states = 3;
+  options.keep_marginals = options.keep_state = true;
+  options.run.seed = 1;
+  const auto sample = [&](int sweeps, const BackendChoice& choice) {
+    options.effort = {.chains = 2, .warmup = 1, .sweeps = sweeps};
+    heatbath::Run run(options.run, choice, "potts");
+    return potts(options, run);
+  };
+  const PottsResult whole = sample(3, cases::reference_backend());
+
+  options.run.checkpoint = testing::TempDir() + "heatbath-moves-" + std::to_string(getpid());
+  sample(1, cases::reference_backend());
+  sample(2, [](const Cost&) { return emulator::make_backend(emulator::Order::reverse); });
+  const PottsResult moved = sample(3, cases::reference_backend());
+  std::remove(options.run.checkpoint->c_str());
+  EXPECT_TRUE(moved.run.resumed);
+  EXPECT_EQ(moved.state, whole.state);
+  EXPECT_EQ(moved.marginals, whole.marginals);
 }
 
 TEST(Outcome, ShowsAChangeOfOneBit) {

@@ -150,21 +150,28 @@ TEST_F(Denoise, ATimeLimitGivesTheResultSoFar) {
   EXPECT_EQ(picture_in("out.png").width, 48);
 }
 
-TEST_F(Denoise, ATerminalShowsABarAndAnInterruptWritesNothing) {
+/// Of a long run on a terminal, once that shows a bar.
+Outcome interrupted(const std::string& arguments) {
   const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-  ASSERT_EQ(unlockpt(terminal), 0);
-  Process process("denoise in.png out.png --uncertainty u.npy --sweeps 1000000 --json 2>"s +
-                  ptsname(terminal));
+  EXPECT_EQ(unlockpt(terminal), 0);
+  Process process(arguments + " --sweeps 1000000 --json 2>" + ptsname(terminal));
   std::string shown;
   for (char letter = 0; letter != '%' && read(terminal, &letter, 1) == 1;) shown += letter;
   process.send(SIGINT);
-  const Outcome outcome = process.wait();
+  Outcome outcome = process.wait();
   close(terminal);
 
   EXPECT_THAT(shown, HasSubstr("denoising in.png ["));
   EXPECT_EQ(outcome.status, 130);
-  EXPECT_EQ(outcome.out, "");
-  EXPECT_THAT(listing(), ElementsAre("clean.png", "in.png"));
+  return outcome;
+}
+
+TEST_F(Denoise, AnInterruptGivesTheResultSoFarButSparesTheInput) {
+  const std::string input = read_file("in.png");
+  EXPECT_EQ(interrupted("denoise in.png in.png").out, "");
+  EXPECT_EQ(read_file("in.png"), input);
+  EXPECT_EQ(interrupted("denoise in.png out.png --uncertainty u.npy").json()["interrupted"], true);
+  EXPECT_THAT(listing(), ElementsAre("clean.png", "in.png", "out.png", "u.npy"));
 }
 
 TEST(Program, GivesItsVersionAndAnExampleInEachHelp) {

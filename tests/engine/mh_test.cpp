@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <cmath>
+#include <cstdio>
 #include <numbers>
 
 #include "tests/engine/fixtures.hpp"
@@ -215,6 +217,20 @@ TEST(Mh, AnOwnModelGivesTheSameBytesOnEveryInstructionSet) {
     options.run.simd = set;
     EXPECT_EQ(mh(options).draws, draws) << set;
   }
+}
+
+TEST(Mh, AnOwnModelResumesOnlyFromItsOwnCheckpoint) {
+  MhOptions options = sampling(compiled(OwnRayleigh{}), 70, 21);
+  options.effort.warmup = 10;
+  const std::vector<double> draws = mh(options).draws;
+  options.run.checkpoint = testing::TempDir() + "heatbath-own-" + std::to_string(getpid());
+  options.effort.sweeps = 8;
+  mh(options);
+  options.effort.sweeps = 21;
+  EXPECT_EQ(mh(options).draws, draws);
+  options.density = NamedDensity{"rayleigh:4"};
+  EXPECT_THROW(mh(options), InputError);
+  EXPECT_EQ(std::remove(options.run.checkpoint->c_str()), 0);
 }
 
 TEST(Mh, RidesWithALatticeAndBothKeepTheirBytes) {

@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <cstdio>
 #include <future>
 #include <random>
 
@@ -83,6 +85,24 @@ TEST(Sampler, GivesTheBytesOfOneCallOnADensity) {
     EXPECT_EQ(parts.draws, whole.draws);
     EXPECT_EQ(parts.acceptance, whole.acceptance);
   }
+}
+
+TEST(Sampler, ResumesFromTheCheckpointOfAnEarlierOne) {
+  const auto check = [](auto options, const auto& bytes_of) {
+    const auto whole = stepped(make_sampler(options), 1);
+    options.run.checkpoint = testing::TempDir() + "heatbath-steps-" + std::to_string(getpid());
+    options.run.checkpoint_every = 1e-9;
+    EXPECT_EQ(make_sampler(options)->step(20), 20);
+    const auto second = make_sampler(options);
+    EXPECT_EQ(second->step(2), 2);
+    EXPECT_EQ(second->result().run.sweeps, 22);
+    second->run();
+    EXPECT_EQ(std::invoke(bytes_of, second->result()), std::invoke(bytes_of, whole));
+    EXPECT_EQ(std::remove(options.run.checkpoint->c_str()), 0);
+  };
+  check(lattice<IsingOptions>({9, 14}), &IsingResult::state);
+  check(MhOptions{.density = NamedDensity{"cauchy"}, .effort = {5, 33, 41}, .run = {.seed = 3}},
+        &MhResult::draws);
 }
 
 TEST(Sampler, GivesTheBytesOfOneCallOnAGraph) {

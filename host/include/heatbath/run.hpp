@@ -18,6 +18,11 @@ struct RunOptions {
   std::optional<std::string> simd;   ///< One of instruction_sets(); by default the first.
   std::optional<double> time_limit;  ///< Seconds, after which the result so far is returned.
 
+  /// A file that ising(), potts(), best_labelling(), mh() and infer() save their state in, and
+  /// resume from if it exists. A time limit then only stops the run, and never shortens its plan.
+  std::optional<std::string> checkpoint;
+  double checkpoint_every = 300;  ///< Seconds from one save to the next.
+
   /// The cudaStream_t for all work on the GPU, which comes after what is already queued there and
   /// has ended when the call returns. By default it is the calling thread's own stream.
   void* cuda_stream = nullptr;
@@ -45,6 +50,7 @@ struct RunReport {
   int warmup = 0;  ///< Sweeps done, which is fewer than asked for if the run was cut short.
   int sweeps = 0;
   Ending ending = Ending::finished;
+  bool resumed = false;  ///< From a checkpoint. The sweeps are then of all runs, the seconds not.
 };
 
 /// The instruction sets that this CPU can run, fastest first: "avx512", "avx2", "neon", "scalar".

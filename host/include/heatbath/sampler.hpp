@@ -28,7 +28,7 @@ class Sampler {
   /// Makes all the sweeps that are left.
   void run() { step(std::numeric_limits<int>::max()); }
 
-  /// Of the sweeps so far. If there are none, it first takes a step.
+  /// Of the sweeps so far. If it has taken no step, it first takes one.
   [[nodiscard]] virtual Result result() = 0;
 };
 

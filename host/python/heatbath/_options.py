@@ -1,6 +1,7 @@
 """The keywords that the functions share."""
 
 from collections.abc import Callable
+from os import PathLike
 from typing import Literal, TypedDict
 
 
@@ -13,6 +14,9 @@ class RunOptions(TypedDict, total=False):
         threads: CPU threads; by default those that the process may use.
         simd: The CPU's instruction set; by default its fastest.
         time_limit: Seconds, after which the result so far is returned.
+        checkpoint: A file that `ising`, `potts`, `best_labelling`, `mh` and `infer` save their
+            state in, and resume from if it exists. Ctrl-C saves too.
+        checkpoint_every: Seconds from one save to the next; 300 by default.
         progress: Called with the share done, from 0 to 1, about ten times a second. If it returns
             False, the result so far is returned. What it raises is passed on.
     """
@@ -22,6 +26,8 @@ class RunOptions(TypedDict, total=False):
     threads: int | None
     simd: Literal["avx512", "avx2", "neon", "scalar"] | None
     time_limit: float | None
+    checkpoint: str | PathLike[str] | None
+    checkpoint_every: float | None
     progress: Callable[[float], object] | None
 
 

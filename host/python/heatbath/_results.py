@@ -28,6 +28,7 @@ class Run:
     warmup: int
     sweeps: int
     ending: Literal["finished", "time_limit", "cancelled"]
+    resumed: bool
 
 
 class Judged(Protocol):
