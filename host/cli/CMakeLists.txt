@@ -11,7 +11,8 @@ target_link_libraries(heatbath_console
   PRIVATE CLI11::CLI11)
 
 add_executable(heatbath_cli
-  main.cpp denoise.cpp denoise_file.cpp denoise_findings.cpp denoise_folder.cpp denoise_page.cpp
+  main.cpp denoise.cpp denoise_file.cpp denoise_findings.cpp denoise_folder.cpp denoise_hidden.cpp
+  denoise_page.cpp
   mask.cpp noise_plots.cpp
   fit.cpp fit_page.cpp
   infer.cpp infer_report.cpp

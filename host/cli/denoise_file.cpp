@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/denoise_findings.hpp"
+#include "cli/denoise_hidden.hpp"
 #include "cli/denoise_job.hpp"
 #include "cli/mask.hpp"
 #include "cli/paths.hpp"
@@ -21,6 +22,30 @@ struct PageOutcome {
   Report findings;
   std::string brief;
   std::optional<Score> input_score;
+};
+
+/// What rounding does to the sum of a result. A tenth of a photon a pixel rounds to none.
+class Rounding {
+ public:
+  void add(const Picture& result) {
+    if (result.depth == Depth::float32) return;
+    for (const float value : result.values) {
+      sum_ += std::abs(value);
+      change_ += std::rint(value) - value;
+    }
+  }
+
+  void add_note(std::vector<std::string>& notes) const {
+    if (std::abs(change_) <= 0.02 * sum_) return;
+    notes.push_back(fmt::format(
+        "rounding to whole numbers changed the mean by {:+.0f}%; convert the input to floats to "
+        "keep it",
+        100 * change_ / sum_));
+  }
+
+ private:
+  double sum_ = 0;
+  double change_ = 0;
 };
 
 /// A file's pages, each of which gives way to its result.
@@ -68,8 +93,12 @@ class FileRun {
     if (pages_.size() > 1) name += fmt::format(", page {} of {}", page + 1, pages_.size());
     infinities_ +=
         std::ranges::count_if(image.picture.values, [](float value) { return std::isinf(value); });
-    Denoised result = with_progress(
-        label, options, [&](const auto& with_bar) { return denoise(image.picture, with_bar); });
+    const HiddenPixels hidden(image, options);
+    Denoised result = with_progress(label, options, [&](const auto& with_bar) {
+      return denoise(image.picture, hidden.left_out_of(with_bar));
+    });
+    hidden.put_back(result);
+    rounding_.add(result.mean);
 
     tally(run_, result.run);
     converged_ = converged_ && result.converged;
@@ -143,6 +172,7 @@ class FileRun {
       output.notes.push_back(
           fmt::format("infinite values were taken for missing, and filled in: {}", infinities_));
     }
+    rounding_.add_note(output.notes);
     results.add_notes(output.notes);
     if (job_.uncertainty) add_uncertainty(results, *job_.uncertainty);
     if (job_.samples) add_samples(results, *job_.samples);
@@ -163,6 +193,7 @@ class FileRun {
   std::vector<Picture> samples_;
   std::vector<PageOutcome> outcomes_;
   std::optional<RunReport> run_;
+  Rounding rounding_;
   std::int64_t infinities_ = 0;
   bool converged_ = true;
 };

@@ -50,9 +50,12 @@ double white_of(const std::vector<float>& values, Depth depth) {
 ShownRange shown_range(const Picture& picture, int bits) {
   constexpr double kFewestLevels = 32;
   const double white = white_of(picture);
-  if (picture.depth != Depth::float32) return {0, white};
+  const bool is_16_bits = picture.depth == Depth::uint16;
+  if (picture.depth == Depth::uint8 || (is_16_bits && bits >= 16)) return {0, white};
   const auto [least, greatest] = finite_range(picture.values);
   if (least == greatest) return {0, white};
+  // Sensors of 10, 12 or 14 bits leave the top ones unused.
+  if (is_16_bits) return {0, greatest < 1 << 14 ? greatest : white};
   const float undershoot = std::min(-greatest / 8, 0.0F);
   const auto far_below =
       std::ranges::count_if(picture.values, [=](float value) { return value < undershoot; });
@@ -106,7 +109,7 @@ Picture conform(const Picture& picture, const Picture& like) {
 }
 
 Picture unconvert(const Picture& written, const Picture& original) {
-  if (original.depth != Depth::float32 || written.depth == Depth::float32) {
+  if (written.depth >= original.depth) {
     return conform(written, original);
   }
   const auto [black, white] = io::shown_range(original, written.depth == Depth::uint16 ? 16 : 8);

@@ -32,7 +32,7 @@ struct ShownRange {
   double white;
 };
 
-/// From 0 to white_of(), unless floats would then come out clipped or nearly black.
+/// From 0 to white_of(), unless fewer bits would then come out clipped or nearly black.
 ShownRange shown_range(const Picture& picture, int bits);
 
 // Float matrices over the picture's own memory.

@@ -59,6 +59,10 @@ Image blank_page(const NpyContents& array, const Extents& extents) {
                          .array_shape = array.header.shape}};
   page.picture.values.resize(page.picture.pixels() * page.picture.channels);
   page.storage.alpha_is_data = extents[channel_axis] == 2;
+  if (extents[channel_axis] == 4) {
+    page.notes.emplace_back(
+        "the fourth channel was taken for alpha, and left as it is; separate stains go in pages");
+  }
   if (extents[channel_axis] % 2 == 0) page.alpha.resize(page.picture.pixels());
   return page;
 }

@@ -67,6 +67,37 @@ TEST_F(DenoiseFiles, AnInfinitePixelIsFilledInAndSaidToBe) {
   EXPECT_NEAR(read_image("out.tif").picture.values[500], was, 80);
 }
 
+TEST_F(DenoiseFiles, WhatACutOutHidesHasNoSayAndStays) {
+  const Picture noisy = photo(96, 96, 1, 15);
+  Image cut_out{photo(96, 96, 1, 0), std::vector<float>(noisy.values.size())};
+  for (int pixel = 0; pixel < 96 * 96; ++pixel) {
+    if (pixel % 96 >= 32) continue;
+    cut_out.alpha[pixel] = 255;
+    cut_out.picture.values[pixel] = noisy.values[pixel];
+  }
+  write_image("cut.png", cut_out);
+  const Outcome outcome = run("denoise cut.png out.png --seed 1 --json");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_NEAR(outcome.json()["sigma"].get<double>(), 15, 2);
+  const Picture before = read_image("cut.png").picture;
+  const Picture after = read_image("out.png").picture;
+  for (int y = 0; y < 96; ++y) EXPECT_EQ(after.at(32, y), before.at(32, y));
+}
+
+TEST_F(DenoiseFiles, AnArraysFourthChannelIsSaidToBeAlpha) {
+  write_image("four.npy", {photo(8, 8, 3, 5), std::vector<float>(64, 7)});
+  EXPECT_THAT(run("denoise four.npy out.npy").err, HasSubstr("fourth channel"));
+}
+
+TEST_F(DenoiseFiles, FluxThatRoundingLosesIsNoted) {
+  Picture counts{64, 64, 1, Depth::uint8, std::vector<float>(std::size_t{64} * 64)};
+  std::mt19937 random(1);
+  for (int photon = 0; photon < 1000; ++photon) ++counts.values[random() % counts.values.size()];
+  write_image("counts.png", {counts});
+  EXPECT_THAT(run("denoise counts.png out.png --seed 1").err, HasSubstr("rounding"));
+  EXPECT_THAT(run("denoise in/a.png out.png --seed 1").err, Not(HasSubstr("rounding")));
+}
+
 TEST_F(DenoiseFiles, OnePixelComesBack) {
   write_image("dot.png", {{1, 1, 3, Depth::uint16, {1, 2, 3}}, {4}});
   EXPECT_EQ(run("denoise dot.png out.png").status, 0);

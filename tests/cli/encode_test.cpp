@@ -73,6 +73,15 @@ TEST(Encode, ScalesADepthThatTheFormatCannotHoldAndSaysSo) {
   expect_conversion("a.pbm", {row_of(Depth::uint8, {100, 200}), {}}, {0, 255}, "to 0 to 1");
 }
 
+TEST(Encode, StretchesTwelveBitsThatWouldBeBlackInEight) {
+  const Picture twelve_bits = row_of(Depth::uint16, {0, 819, 4095});
+  expect_conversion("a.bmp", {twelve_bits}, {0, 51, 255}, "0 to 4095 was");
+  EXPECT_THAT(unconvert(row_of(Depth::uint8, {0, 51, 255}), twelve_bits).values,
+              ::testing::Pointwise(::testing::FloatNear(0.01F), twelve_bits.values));
+  EXPECT_EQ(decode_image(encode_image("a.png", {twelve_bits}).bytes).picture.values,
+            twelve_bits.values);
+}
+
 TEST(Encode, StretchesFloatsThatWouldBeClippedOrBlack) {
   const Picture hounsfield = row_of(Depth::float32, {-1000, -200, 3000});
   expect_conversion("a.bmp", {hounsfield}, {0, 51, 255}, "-1000 to 3000 was");
