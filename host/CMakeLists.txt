@@ -42,9 +42,11 @@ add_library(heatbath STATIC
   denoise/photo_result.cpp
   denoise/photo_start.cpp
   denoise/photo_survey.cpp
+  denoise/photons.cpp
   denoise/picture_kinds.cpp
   denoise/root_curve.cpp
   denoise/roughness.cpp
+  denoise/scene_signs.cpp
   denoise/sheet.cpp
   denoise/thin_lines.cpp
   denoise/unsampled.cpp

@@ -29,9 +29,15 @@ const auto kBases = [] {
   return bases;
 }();
 
+/// The transpose of a whole block's basis.
+const Samples kInverse = [] {
+  Samples inverse;
+  for (int i = 0; i < kSide * kSide; ++i) inverse[i] = kBases[kSide][i % kSide * kSide + i / kSide];
+  return inverse;
+}();
+
 /// Transforms the columns, and makes them the rows.
-Samples transformed(const Samples& samples, int length) {
-  const Samples& basis = kBases[length];
+Samples transformed(const Samples& samples, const Samples& basis) {
   Samples result;
   for (int column = 0; column < kSide; ++column) {
     for (int k = 0; k < kSide; ++k) {
@@ -54,6 +60,7 @@ struct Rectangle {
 struct BlockValues {
   float mean;
   double share_seen;
+  bool is_clipped;
   Samples deviations{};  ///< Out of 255.
 };
 
@@ -92,7 +99,7 @@ std::optional<BlockValues> read_block(const PhotoView& view, const PhotoRange& r
 
   const double kept = (seen - 1) / (count - 1) * variance_kept(1.0 * clipped / seen);
   const auto scale = static_cast<float>(1 / (range.usual.unit() * std::sqrt(kept)));
-  BlockValues result{static_cast<float>(sum / seen), seen / count};
+  BlockValues result{static_cast<float>(sum / seen), seen / count, clipped > 0.05 * seen};
   std::ranges::transform(*values, result.deviations.begin(), [&](float value) {
     return std::isnan(value) ? 0 : (value - result.mean) * scale;
   });
@@ -119,6 +126,7 @@ BlockSpectra::BlockSpectra(const PhotoView& view, const PhotoRange& range)
 void BlockSpectra::add_block(const PhotoView& view, const PhotoRange& range, int left, int top) {
   Colour means{};
   double seen = 0;
+  bool is_clipped = false;
   for (int channel = 0; channel < channels_; ++channel) {
     const auto read = read_block(view, range, {left, top, width_, height_}, channel);
     if (!read) {
@@ -126,10 +134,12 @@ void BlockSpectra::add_block(const PhotoView& view, const PhotoRange& range, int
       return;
     }
     means[channel] = read->mean;
+    is_clipped |= read->is_clipped;
     seen += read->share_seen / channels_;
-    spectra_.push_back(transformed(transformed(read->deviations, height_), width_));
+    spectra_.push_back(transformed(transformed(read->deviations, kBases[height_]), kBases[width_]));
   }
   means_.push_back(means);
+  are_clipped_.push_back(is_clipped);
   seen_ += seen;
 }
 
@@ -164,6 +174,21 @@ float BlockSpectra::energy(int block, const Coefficients& some, int channel) con
   float sum = 0;
   for (const int k : some) sum += spectrum[k] * spectrum[k];
   return sum;
+}
+
+double BlockSpectra::skewness(int block, const Colour& mix) const {
+  Samples spectrum{};
+  for (int channel = 0; channel < channels_; ++channel) {
+    const Samples& own = spectra_[static_cast<std::size_t>(block) * channels_ + channel];
+    for (std::size_t k = 0; k < own.size(); ++k) spectrum[k] += mix[channel] * own[k];
+  }
+  double squares = 0;
+  double cubes = 0;
+  for (const double deviation : transformed(transformed(spectrum, kInverse), kInverse)) {
+    squares += deviation * deviation;
+    cubes += deviation * deviation * deviation;
+  }
+  return squares > 0 ? kSide * cubes / (squares * std::sqrt(squares)) : 0;
 }
 
 }  // namespace heatbath

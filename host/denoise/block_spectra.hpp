@@ -47,6 +47,9 @@ class BlockSpectra {
   /// In the picture's units.
   [[nodiscard]] const Colour& mean(int block) const { return means_[block]; }
 
+  /// Whether over a twentieth of some channel's values are.
+  [[nodiscard]] bool is_clipped(int block) const { return are_clipped_[block]; }
+
   /// All of a ring, or its half 0 or 1, which are interleaved.
   [[nodiscard]] Coefficients coefficients(Frequencies ring, std::optional<int> half = {}) const;
 
@@ -55,6 +58,9 @@ class BlockSpectra {
 
   /// The same for the square of one channel.
   [[nodiscard]] float energy(int block, const Coefficients& some, int channel) const;
+
+  /// Of the values of a mix of the channels, within a whole block; 0 if they are all alike.
+  [[nodiscard]] double skewness(int block, const Colour& mix) const;
 
  private:
   void add_block(const PhotoView& view, const PhotoRange& range, int left, int top);
@@ -65,6 +71,7 @@ class BlockSpectra {
   bool is_of_icon_;
   double seen_ = 0;
   std::vector<Colour> means_;
+  std::vector<bool> are_clipped_;
   std::vector<Samples> spectra_;  ///< By block, then channel.
 };
 

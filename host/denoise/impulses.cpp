@@ -5,36 +5,12 @@
 #include <cmath>
 #include <vector>
 
+#include "host/denoise/ring.hpp"
+
 namespace heatbath {
 namespace {
 
 constexpr double kSampledPixels = 1 << 16;
-
-int mirrored(int i, int count) {
-  if (i < 0) return 1;
-  return i < count ? i : count - 2;
-}
-
-/// A value's eight neighbours, mirrored at the picture's edge. A missing one counts as
-/// the value itself.
-using Ring = std::array<float, 8>;
-
-Ring ring_round(const PhotoView& view, int x, int y, int channel) {
-  Ring ring;
-  HB_UNROLL
-  for (int i = 0; i < 8; ++i) {
-    const int place = i < 4 ? i : i + 1;
-    const float value = view.at(mirrored(x + place % 3 - 1, view.width()),
-                                mirrored(y + place / 3 - 1, view.height()), channel);
-    ring[i] = std::isnan(value) ? view.at(x, y, channel) : value;
-  }
-  return ring;
-}
-
-Ring sorted(Ring ring) {
-  std::ranges::sort(ring);
-  return ring;
-}
 
 /// Whether a value is one of nine alike in a row or a column, as at the border of a scan.
 bool is_in_line(const PhotoView& view, int x, int y, int channel) {
@@ -113,8 +89,8 @@ class LoneValues {
         },
         view.step_for(kSampledPixels / 16));
     // White noise spreads the middle of a ring over 0.95 sigma, and sparse counts not at all.
-    least_gap_ = 2.7 * quantile(spreads, 0.5) +
-                 std::max(12 * range.usual.unit(), range.counts_photons ? 3.0 : 0.0);
+    least_gap_ =
+        2.7 * quantile(spreads, 0.5) + std::max(12 * range.usual.unit(), 4.0 * range.photon);
   }
 
   /// Marks the values whose gap from their ring, less so many at each end, is `times` what noise

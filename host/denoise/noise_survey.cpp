@@ -7,6 +7,7 @@
 #include "host/denoise/jpeg_grid.hpp"
 #include "host/denoise/noise_floor.hpp"
 #include "host/denoise/roughness.hpp"
+#include "host/denoise/scene_signs.hpp"
 #include "host/denoise/white_noise.hpp"
 #include "host/model/opponents.hpp"
 
@@ -91,11 +92,12 @@ NoiseSurvey survey_noise(const PhotoView& view, const PhotoRange& range) {
   const auto [smoother, rougher] = roughness[0].levels();
   if (rougher < 2 * smoother && std::min(view.width(), view.height()) >= kLeastSideToTell) {
     const Signs luma(bands, powers[0]);
-    if (is_correlated(luma, bands, powers)) {
-      return correlated_noise(bands, powers, is_as_soft_as_a_cameras(bands, powers[0]));
+    const bool is_blurred = is_correlated(luma, bands, powers);
+    if ((is_blurred || is_compressed_noise(luma, bands, powers, view)) &&
+        !is_floor_of_scene(spectra, bands, powers[0], range)) {
+      return correlated_noise(bands, powers,
+                              is_blurred && is_as_soft_as_a_cameras(bands, powers[0]));
     }
-    if (is_compressed_noise(luma, bands, powers, view))
-      return correlated_noise(bands, powers, false);
   }
   return white_noise(spectra, range, roughness);
 }

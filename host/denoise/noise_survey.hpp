@@ -15,6 +15,7 @@ struct NoiseSurvey {
     std::vector<double> sigmas;
     double typical_sigma;
     double correlation = 0;
+    PerBand measured{};  ///< White noise's sigmas, even where one stands for all.
   };
 
   /// If so, the channels of a colour picture are the opponents; otherwise red, green and blue.

@@ -37,27 +37,8 @@ bool are_few_levels(const std::vector<float>& values) {
 
 }  // namespace
 
-std::optional<float> level_of_no_photon(const PhotoView& view) {
-  Least least;
-  double surrounded = 0;
-  double singles = 0;
-  const auto count = [&](int x, int y, int channel, float value) {
-    if (value < least.value) surrounded = singles = 0;
-    least.add(value);
-    if (x == 0 || y == 0 || x + 1 == view.width() || y + 1 == view.height()) return;
-    const auto is_dark = [&](int u, int v) { return view.at(u, v, channel) == least.value; };
-    if (!is_dark(x - 1, y) || !is_dark(x + 1, y) || !is_dark(x, y - 1) || !is_dark(x, y + 1))
-      return;
-    ++surrounded;
-    if (value > least.value) singles += value - least.value == 1 ? 1 : -1;
-  };
-  view.for_each_value(count, view.step_for(kSampledPixels));
-  if (singles < 8 + 0.005 * surrounded) return {};
-  return least.value;
-}
-
-PhotoRange::PhotoRange(const PhotoView& view, bool of_photons)
-    : rounding(view.picture().depth == Depth::float32 ? 0 : 0.5F), counts_photons(of_photons) {
+PhotoRange::PhotoRange(const PhotoView& view, float photon_size)
+    : rounding(view.picture().depth == Depth::float32 ? 0 : 0.5F), photon(photon_size) {
   constexpr float kDimWhite = 48;
   const Depth depth = view.picture().depth;
   std::vector<float> sample;
@@ -105,8 +86,8 @@ void PhotoRange::fit_usual(const PhotoView& view) {
   };
   view.for_each_value(add, view.step_for(kSampledPixels));
   if (!values.empty()) usual = usual_levels(std::move(values));
-  if (rounding > 0 || counts_photons)
-    usual.white = std::max(usual.white, usual.black + kLeastSteps);
+  const double step = std::max(2 * rounding, photon);
+  usual.white = std::max(usual.white, usual.black + kLeastSteps * step);
 }
 
 }  // namespace heatbath

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
 
 #include "host/denoise/photo_view.hpp"
 #include "host/model/picture.hpp"
@@ -23,16 +22,14 @@ inline double middle_brightness(int band) {
 }
 
 /// The share of the noise's variance that is left when a share of the values is clipped: a third,
-/// if that is half of them.
-inline double variance_kept(double clipped) { return std::max(1 - 1.33 * clipped, 0.15); }
-
-/// The least value, if it is strewn with lone values that are just 1 more. Those are single
-/// photons, and the dark between them is as noisy as they are, however flat it looks.
-std::optional<float> level_of_no_photon(const PhotoView& view);
+/// if that is half of them, and a thirtieth at nine in ten.
+inline double variance_kept(double clipped) {
+  return std::max({1 - 1.33 * clipped, (1 - clipped) * std::sqrt(1 - clipped), 0.03});
+}
 
 /// The part of their depth that a photograph's values use, in its own units.
 struct PhotoRange {
-  PhotoRange(const PhotoView& view, bool of_photons);
+  PhotoRange(const PhotoView& view, float photon_size);
 
   /// Sets `usual` from the values that are neither held, suspect nor clipped.
   void fit_usual(const PhotoView& view);
@@ -47,13 +44,16 @@ struct PhotoRange {
   float rounding;  ///< How far a value may have been moved to make it whole.
 
   bool is_for_display = false;  ///< Eight bits, and not just dim counts.
-  bool counts_photons;          ///< If so, `lowest` is a count like any other.
+  float photon;                 ///< What one adds, if they are seen singly; or 0.
 
   /// As with counts of a few photons times a gain. Neither end is then clipped, or an impulse.
   bool has_few_levels = false;
 
+  /// If so, `lowest` is a count like any other.
+  [[nodiscard]] bool counts_photons() const { return photon > 0; }
+
   [[nodiscard]] bool is_clipped(float value) const {
-    return (value <= lowest && !counts_photons) || value >= highest;
+    return (value <= lowest && !counts_photons()) || value >= highest;
   }
 
   /// The prior's widest scale does not reach much more than half the usual range beyond it.

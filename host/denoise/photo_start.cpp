@@ -144,14 +144,23 @@ class Starter {
     }
   }
 
-  /// By the brightness round each datum: its own channel's, or luma's among the opponents.
+  /// By the brightness round each datum: its own channel's, or luma's among the opponents. Under
+  /// white noise a datum's own noise, up to 4 sigma, is taken out of that. Otherwise the high ones
+  /// would be trusted less, and flux lost.
   void set_bands(PhotoStart& start) const {
+    const auto reach =
+        static_cast<float>(survey_.model.is_correlated ? 0 : 4 * survey_.typical_sigma);
     std::vector<Sheet> guides;
     guides.reserve(blurred_.size());
     for (const Sheet& sheet : blurred_) guides.push_back(sheet.blurred());
     part_.for_each_pixel([&](const Place& place) {
       Colour guide{};
-      for (int c = 0; c < grid_.channels; ++c) guide[c] = guides[c].at(place.column, place.row);
+      for (int c = 0; c < grid_.channels; ++c) {
+        guide[c] = guides[c].at(place.column, place.row);
+        // Two 3 x 3 blurs leave the datum a weight of 1 / 9.
+        guide[c] -=
+            std::clamp(filled_[c].at(place.column, place.row) - guide[c], -reach, reach) / 8;
+      }
       for (int c = 0; c < grid_.channels; ++c) {
         const float level = mixed(survey_.to_data[survey_.model.is_correlated ? 0 : c], guide);
         start.tags[place.in(grid_, grid_.plane(0, c))] =

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "host/denoise/flat_areas.hpp"
+#include "host/denoise/white_noise.hpp"
 #include "host/model/opponents.hpp"
 
 namespace heatbath {
@@ -46,6 +48,26 @@ std::vector<std::pair<int, int>> hold_outliers(PhotoView& view, const PhotoRange
   return outliers;
 }
 
+/// The prior cannot see noise under about 1 / 128 of the range. If stars stretch it to over twice
+/// that, it is narrowed and they are given up for the sky. The sky is the darkest eighth of the new
+/// range, and must hold two thirds of the noise's variance. Returns whether it was narrowed.
+bool leave_highlights_out(PhotoRange& range, const PhotoView& view, const NoiseSurvey& found) {
+  const NoiseSurvey::Channel& loudest =
+      *std::ranges::max_element(found.channels, {}, &NoiseSurvey::Channel::typical_sigma);
+  const double top = 128 * loudest.typical_sigma / Levels::kPriorWhite;
+  if (range.is_for_display || found.is_correlated || top == 0 || top > 0.5) return false;
+  double balance = 0;
+  const auto weigh = [&](int x, int y, int /*channel*/, float value) {
+    if (view.is_held(x, y)) return;
+    const double sigma = loudest.measured[range.band_of(value)];
+    balance += (range.brightness_of(value) > top / 8 ? -2 : 1) * sigma * sigma;
+  };
+  view.for_each_value(weigh, view.step_for(1 << 15));
+  if (balance <= 0) return false;
+  range.usual.white = std::lerp(range.usual.black, range.usual.white, top);
+  return true;
+}
+
 /// Detail only adds to a guess of white noise. Far above it lies a false answer, in which the prior
 /// smooths away whatever it has not seen in photographs and calls that noise. Left free, the model
 /// of correlated noise would follow the high frequencies, which matter least, so its bounds are
@@ -59,20 +81,21 @@ Guess sigma_prior(double guess, const NoiseModel& model, double pixels) {
 }  // namespace
 
 PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma)
-    : PhotoSurvey(view, sigma, level_of_no_photon(view)) {}
+    : PhotoSurvey(view, sigma, find_photons(view)) {}
 
-PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma, std::optional<float> dark)
-    : is_drawing(hold_flat_areas(view, dark)),
-      range(view, dark.has_value()),
+PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma, const Photons& photons)
+    : is_drawing(hold_flat_areas(view, photons.noisy_level)),
+      range(view, photons.size),
       channels_(view.channels()),
       is_given_(sigma || is_drawing) {
   const Impulses impulses = find_impulses(view, range, is_drawing);
   outliers = hold_outliers(view, range);
   const double given = sigma.value_or(0) / range.usual.unit();
-  const NoiseSurvey found =
+  NoiseSurvey found =
       is_given_
           ? NoiseSurvey{false, false, std::vector(channels_, NoiseSurvey::Channel{{given}, given})}
           : survey_noise(view, range);
+  if (!is_given_) look_past_highlights(view, found);
   choose_units(found);
   // Without noise, white is no more than white.
   const bool may_clip = typical_sigma > 0 && !range.has_few_levels;
@@ -93,6 +116,8 @@ PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma, std::opti
       if (!range.is_for_display && guess * contrast() < 2 * kPriorGrains[0]) {
         prior.lowest = std::max(prior.lowest, 0.9 * guess);
       }
+      // Nor may it sink so far that single photons pass for points of light.
+      prior.lowest = std::max(prior.lowest, std::min(guess, range.photon / range.usual.unit()));
       plane.sigmas.push_back(
           {in_field(prior.value), in_field(prior.lowest), in_field(prior.highest)});
     }
@@ -105,9 +130,21 @@ PhotoSurvey::PhotoSurvey(PhotoView& view, std::optional<double> sigma, std::opti
 
 double PhotoSurvey::sigma_of_outlier(int channel, float value) const {
   if (is_given_) return unit * typical_sigma;
-  const double brightness = (value - range.usual.black) / (range.usual.white - range.usual.black);
-  return unit * std::max(typical_sigma, brightness > 1 ? noise[channel].sigmas.back().value : 0) *
+  const auto [black, white] = whole_range_;
+  const double brightness = std::max((value - black) / (white - black), 0.0);
+  const double sigma = whole_sigmas_[channel][band_at(std::min(brightness, 0.999))];
+  return std::max(unit * typical_sigma, whole_range_.unit() * sigma) *
          std::sqrt(std::max(brightness, 1.0));
+}
+
+void PhotoSurvey::look_past_highlights(PhotoView& view, NoiseSurvey& found) {
+  whole_range_ = range.usual;
+  for (const NoiseSurvey::Channel& channel : found.channels) {
+    whole_sigmas_.push_back(channel.measured);
+  }
+  if (!leave_highlights_out(range, view, found)) return;
+  std::ranges::copy(hold_outliers(view, range), std::back_inserter(outliers));
+  found = white_noise(view, range);
 }
 
 void PhotoSurvey::choose_units(const NoiseSurvey& found) {
@@ -133,7 +170,7 @@ void PhotoSurvey::choose_units(const NoiseSurvey& found) {
 
 /// Where the data are censored, and where impulses land.
 void PhotoSurvey::set_ends(const Impulses& impulses) {
-  if (!range.counts_photons) model.black = to_field(range.lowest + range.rounding);
+  if (!range.counts_photons()) model.black = to_field(range.lowest + range.rounding);
   model.white = to_field(range.highest - range.rounding);
   if (impulses.share() == 0) return;
   const double between = std::clamp(impulses.between / impulses.share(), 1e-4, 0.9);

@@ -8,6 +8,7 @@
 #include "host/denoise/noise_survey.hpp"
 #include "host/denoise/photo_range.hpp"
 #include "host/denoise/photo_view.hpp"
+#include "host/denoise/photons.hpp"
 #include "host/model/photo_field.hpp"
 
 namespace heatbath {
@@ -44,8 +45,9 @@ class PhotoSurvey {
   double typical_sigma = 0;  ///< In the picture's channels and the field's units.
 
  private:
-  PhotoSurvey(PhotoView& view, std::optional<double> sigma, std::optional<float> dark);
+  PhotoSurvey(PhotoView& view, std::optional<double> sigma, const Photons& photons);
 
+  void look_past_highlights(PhotoView& view, NoiseSurvey& found);
   void choose_units(const NoiseSurvey& found);
   void set_ends(const Impulses& impulses);
   [[nodiscard]] double grain_variance(int channel, double correlation) const;
@@ -53,6 +55,10 @@ class PhotoSurvey {
 
   int channels_;
   bool is_given_;  ///< The noise is known, or there is none.
+
+  /// From before any highlights were left out; the sigmas by channel and band, out of 255.
+  Levels whole_range_{};
+  std::vector<PerBand> whole_sigmas_;
 };
 
 }  // namespace heatbath

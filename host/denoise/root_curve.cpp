@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/denoise/flat_areas.hpp"
+#include "host/denoise/photons.hpp"
 #include "host/denoise/white_noise.hpp"
 
 namespace heatbath {
@@ -13,13 +14,12 @@ std::optional<RootCurve> RootCurve::for_linear_colour(const Picture& picture,
                                                       const std::vector<std::uint8_t>& mask) {
   if (picture.channels != 3 || picture.depth == Depth::uint8) return {};
   PhotoView view(picture, 0, 3, mask);
-  const std::optional<float> dark = level_of_no_photon(view);
-  if (view.is_icon() || hold_flat_areas(view, dark)) return {};
-  const PhotoRange range(view, dark.has_value());
+  const Photons photons = find_photons(view);
+  if (view.is_icon() || hold_flat_areas(view, photons.noisy_level)) return {};
+  const PhotoRange range(view, photons.size);
   // The root of a few photons is too far from normal.
-  if (range.has_few_levels || (dark && range.usual.white - *dark < 100)) return {};
-  const NoiseSurvey found = white_noise(BlockSpectra(view, range), range,
-                                        {{view, range, 0}, {view, range, 1}, {view, range, 2}});
+  if (range.has_few_levels || range.usual.white - range.usual.black < 100 * photons.size) return {};
+  const NoiseSurvey found = white_noise(view, range);
   const auto& loudest =
       *std::ranges::max_element(found.channels, {}, &NoiseSurvey::Channel::typical_sigma);
 

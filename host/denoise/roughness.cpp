@@ -11,6 +11,7 @@ Roughness::Roughness(const PhotoView& view, const PhotoRange& range, int channel
     const float sides =
         view.at(x - right, y - down, channel) + view.at(x + right, y + down, channel);
     if (std::isnan(sides + value)) return;
+    if (range.is_clipped(value) && sides == 2 * value) return;  // Any noise was cut off.
     axes_[down].push_back({static_cast<float>(std::abs(sides - 2 * value) / range.usual.unit()),
                            range.band_of((sides + value) / 3), range.is_clipped(value)});
   };

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int kBands = NoiseModel::kMaxBands;
 constexpr Frequencies kFinest{10, kHigh.last};
+constexpr Frequencies kCorner{13, kHigh.last};
 constexpr int kLeastBlocks = 8;
 constexpr double kFaint = 4.5;  ///< A sigma that a clean photograph's own grain may have.
 
@@ -20,6 +21,7 @@ constexpr double kFaint = 4.5;  ///< A sigma that a clean photograph's own grain
 struct BlockPowers {
   float detail;
   float finest;
+  float corner;
   float unshared;  ///< The part of `finest` that the other channels lack, as they do its noise.
   float brightness;
 };
@@ -65,15 +67,19 @@ BandFloor floor_of(std::vector<BlockPowers> blocks, double coefficients, double 
     count = std::max(plain, fewest);
   }
   const double finest = mean(&BlockPowers::finest);
-  const double variance = std::clamp(mean(&BlockPowers::unshared), finest / 4, finest);
+  const double slope = mean(&BlockPowers::detail) / std::max(finest, 1e-9);
   // Blocks overlap, which about halves their worth. A tenth more is for the errors of clipping.
   const double error = std::sqrt(4 / (coefficients * seen * static_cast<double>(count)));
+  double variance = std::clamp(mean(&BlockPowers::unshared), finest / 4, finest);
+  // Under steep detail the finest frequencies hold its tail. The corner has less of that, but only
+  // a fifth of the coefficients.
+  if (slope > 9) variance = std::min(variance, mean(&BlockPowers::corner) * (1 + 2.2 * error));
   return {.blocks = static_cast<double>(all),
           .plain_blocks = static_cast<double>(plain) * std::max(2 * seen - 1, 0.0),
           .brightness = mean(&BlockPowers::brightness),
           .variance = variance,
           .bound = variance * (1.1 + 2 * error),
-          .slope = mean(&BlockPowers::detail) / std::max(finest, 1e-9)};
+          .slope = slope};
 }
 
 /// A pasted label would pull the fit down to nothing. If a tenth of the blocks look like strong
@@ -101,6 +107,8 @@ void drop_noiseless(std::vector<BlockPowers>& blocks) {
 Floors floors_of(const BlockSpectra& spectra, const PhotoRange& range, int channel) {
   const auto detail = spectra.coefficients(kDetail);
   const auto finest = spectra.coefficients(kFinest);
+  const auto corner = spectra.coefficients(kCorner);
+  const auto corners = static_cast<float>(std::max<std::size_t>(corner.size(), 1));
   const auto details = static_cast<float>(std::max<std::size_t>(detail.size(), 1));
   const auto finests = static_cast<float>(std::max<std::size_t>(finest.size(), 1));
   // Fine detail is much the same in every channel, and drops out of this product.
@@ -112,6 +120,7 @@ Floors floors_of(const BlockSpectra& spectra, const PhotoRange& range, int chann
   for (int block = 0; block < spectra.blocks(); ++block) {
     blocks[block] = {spectra.energy(block, detail, channel) / details,
                      spectra.energy(block, finest, channel) / finests,
+                     spectra.energy(block, corner, channel) / corners,
                      spectra.energy(block, finest, unshared) / finests,
                      static_cast<float>(range.brightness_of(spectra.mean(block)[channel]))};
   }
@@ -120,7 +129,7 @@ Floors floors_of(const BlockSpectra& spectra, const PhotoRange& range, int chann
   for (const BlockPowers& block : blocks) bands[band_at(block.brightness)].push_back(block);
 
   // The flattest blocks of sparse counts are just those with the fewest photons.
-  const double photon = range.counts_photons ? 1 / range.usual.unit() : 0;
+  const double photon = range.photon / range.usual.unit();
   Floors floors;
   for (int band = 0; band < kBands; ++band) {
     floors[band] = floor_of(std::move(bands[band]), finests, photon * photon, spectra.share_seen());
@@ -231,19 +240,26 @@ NoiseSurvey white_noise(const BlockSpectra& spectra, const PhotoRange& range,
     if (spectra.is_of_icon())
       sigmas.fill(share_of_noise_in_icon(channels) * least_of(floors, sigmas, kLeastBlocks));
     if (range.is_for_display) spare_grain(floors, sigmas);
-    if (range.counts_photons) {
+    if (range.counts_photons()) {
       // Counts have a long tail, which would pass for points of light unless the chains start high.
-      for (double& sigma : sigmas) sigma = 1.3 * std::max(sigma, 1 / range.usual.unit());
+      for (double& sigma : sigmas) sigma = 1.3 * std::max(sigma, range.photon / range.usual.unit());
     }
     const double typical = typical_of(floors, sigmas);
     has_bands |= mean_over(floors, [&](int band) { return std::abs(sigmas[band] - typical); }) >
                  kLeastUnevenness * typical;
-    survey.channels.push_back({{sigmas.begin(), sigmas.end()}, typical});
+    survey.channels.push_back({{sigmas.begin(), sigmas.end()}, typical, 0, sigmas});
   }
   for (NoiseSurvey::Channel& channel : survey.channels) {
     if (!has_bands) channel.sigmas = {channel.typical_sigma};
   }
   return survey;
+}
+
+NoiseSurvey white_noise(const PhotoView& view, const PhotoRange& range) {
+  std::vector<Roughness> roughness;
+  roughness.reserve(view.channels());
+  for (int c = 0; c < view.channels(); ++c) roughness.emplace_back(view, range, c);
+  return white_noise(BlockSpectra(view, range), range, roughness);
 }
 
 }  // namespace heatbath

@@ -12,4 +12,6 @@ namespace heatbath {
 NoiseSurvey white_noise(const BlockSpectra& spectra, const PhotoRange& range,
                         const std::vector<Roughness>& roughness);
 
+NoiseSurvey white_noise(const PhotoView& view, const PhotoRange& range);
+
 }  // namespace heatbath

@@ -91,6 +91,131 @@ TEST(DenoiseNoise, KeepsTheBrightnessOfAFewPhotons) {
   EXPECT_NEAR(mean_of(result.mean), 1, 0.1);
 }
 
+/// In photons: four discs of `peak` on a ground of a tenth.
+Picture dim_cells(double peak) {
+  return drawn(128, 128, [&](int x, int y) {
+    return 0.1 + peak / (1 + std::exp((std::hypot(x % 64 - 30, y % 64 - 34) - 15) / 1.5));
+  });
+}
+
+/// Each photon adds the mean of so many exponentials: 1 in an EMCCD, and more in a photomultiplier.
+double multiplied(Dice& dice, double mean, int stages) {
+  double sum = 0;
+  for (int i = stages * static_cast<int>(photons(dice, mean)); i > 0; --i) {
+    sum -= std::log(double{dice.uniform()}) / stages;
+  }
+  return sum;
+}
+
+TEST(DenoiseNoise, MultipliedPhotonsAreNotHotPixels) {
+  for (const double peak : {0.0, 3.0}) {
+    const Picture clean = in_16_bits(dim_cells(peak), [](float mean) { return 500 + 100 * mean; });
+    Dice dice(1);
+    Picture noisy = in_16_bits(dim_cells(peak), [&](float mean) {
+      return 500 + 100 * multiplied(dice, mean, 1) + 15 * dice.normal();
+    });
+    const double flux = mean_of(noisy) - 500;
+    noisy.values[1000] = 30'000;  // A cosmic ray still goes.
+    const Picture mean = denoise(noisy, quick()).mean;
+    EXPECT_NEAR((mean_of(mean) - 500) / flux, 1, 0.04) << peak;
+    EXPECT_LT(mean.values[1000], 600);
+    noisy.values[1000] = 500;
+    EXPECT_GT(psnr(mean, clean), psnr(noisy, clean) + 9);
+  }
+}
+
+TEST(DenoiseNoise, SparsePhotonsOfAnySizeAreNoDrawing) {
+  const Picture light = dim_cells(3);
+  const Picture clean = spoiled(light, [](float mean, int) { return 20 * mean; });
+  for (const bool is_counted : {true, false}) {
+    Dice dice(1);
+    const Picture noisy = spoiled(light, [&](float mean, int) {
+      return 20 * (is_counted ? photons(dice, mean) : multiplied(dice, mean, 4));
+    });
+    const Denoised result = denoise(noisy, quick());
+    EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 9) << is_counted;
+    EXPECT_NEAR(mean_of(result.mean) / mean_of(noisy), 1, 0.04);
+    EXPECT_GT(coverage(result, clean, [](std::size_t) { return true; }), 0.85);
+  }
+}
+
+TEST(DenoiseNoise, IsFoundWhereMostOfItWasCutOffAtBlack) {
+  const Picture latent = drawn(128, 128, [](int x, int y) {
+    return 60 * std::exp(-std::pow(std::sin(0.05 * x + std::sin(0.04 * y)), 2) * 200) - 10;
+  });
+  const Picture clean = spoiled(latent, [](float value, int) { return value; });
+  const Picture noisy = with_noise(latent, 5);
+  EXPECT_GT(psnr(denoise(noisy, quick()).mean, clean), psnr(noisy, clean) + 2);
+}
+
+TEST(DenoiseNoise, OfSigmaFiftyOnDarkGreyIsClippedNotPhotons) {
+  const Picture clean = drawn(96, 96, [](int x, int) { return x < 64 ? 15 : 160; });
+  EXPECT_NEAR(denoise(with_noise(clean, 50), quick()).mean.at(30, 48), 15, 7);
+}
+
+TEST(DenoiseNoise, ADottedGridIsNotPhotons) {
+  const Picture plot = drawn(128, 128, [](int x, int y) {
+    if (y == std::lround(64 + 40 * std::sin(x / 9.0))) return 255;
+    return (x % 4 == 0 && y % 12 == 0) || (x % 12 == 0 && y % 4 == 0) ? 80 : 0;
+  });
+  EXPECT_GT(psnr(denoise(plot, quick()).mean, plot), 55);
+}
+
+/// Points at random that a lens has spread, with heights from `height()`, on 128 x 128 pixels.
+template <class Height>
+Picture spread_points(int count, double width, double ground, const Height& height) {
+  Picture field = drawn(128, 128, [&](int, int) { return ground; });
+  field.depth = Depth::float32;
+  Dice dice(3);
+  for (int point = 0; point < count; ++point) {
+    const double x = 128 * dice.uniform();
+    const double y = 128 * dice.uniform();
+    const double peak = height();
+    for (int i = 0; i < 13 * 13; ++i) {
+      const int u = static_cast<int>(x) + i % 13 - 6;
+      const int v = static_cast<int>(y) + i / 13 - 6;
+      const double square = (u - x) * (u - x) + (v - y) * (v - y);
+      field.values[field.index(u & 127, v & 127)] +=
+          static_cast<float>(peak * std::exp(-square / (2 * width * width)));
+    }
+  }
+  return field;
+}
+
+TEST(DenoiseNoise, BlurredStructureIsNotCorrelatedNoise) {
+  Dice dice(1);
+  const auto bright = [] { return 3000; };
+  const auto either_way = [&] { return 400 * dice.normal(); };
+  // The first leaves quiet ground, the second is skewed, and the third only lies on white noise.
+  for (const Picture& clean :
+       {spread_points(120, 1.2, 100, bright), spread_points(2500, 0.9, 100, bright),
+        spread_points(5000, 1.3, 5000, either_way)}) {
+    const Picture noisy =
+        in_16_bits(clean, [&](float value) { return value + std::sqrt(value) * dice.normal(); });
+    const Denoised result = denoise(noisy, quick());
+    EXPECT_EQ(result.noise[0].correlation, 0);
+    EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean));
+  }
+}
+
+TEST(DenoiseNoise, IsRemovedFromTheSkyBetweenBrightStars) {
+  const Picture clean = spread_points(2, 2, 300, [] { return 20'000; });
+  Dice dice(1);
+  const Picture noisy =
+      in_16_bits(clean, [&](float value) { return value + std::sqrt(value) * dice.normal(); });
+  const Picture mean = denoise(noisy, quick()).mean;
+  EXPECT_GT(psnr(mean, clean), psnr(noisy, clean) + 3);
+  EXPECT_NEAR((mean_of(mean) - 300) / (mean_of(clean) - 300), 1, 0.01);
+}
+
+TEST(DenoiseNoise, ACleanSkyShowsThatEvenTextureIsNoNoise) {
+  Dice dice(1);
+  const Picture waves = spread_points(8000, 0.8, 110, [&] { return 14 * dice.normal(); });
+  const Picture photo = with_noise(
+      drawn(128, 128, [&](int x, int y) { return y < 24 ? 230 + x / 16.0 : waves.at(x, y); }), 0.5);
+  EXPECT_LT(rms_difference(denoise(photo, quick()).mean, photo), 1);
+}
+
 TEST(DenoiseNoise, DiffersByChannel) {
   constexpr std::array kSigmas = {25.0F, 8.0F, 16.0F};
   const Picture clean = colour_scene(130, 100);
