@@ -18,6 +18,7 @@ class MarginalChains {
   Tempering chains_;
   SampleStore store_;
   bool is_done_ = false;
+  Ending ending_ = Ending::finished;  ///< As of the last step, however late the result is read.
 };
 
 }  // namespace heatbath

@@ -71,7 +71,11 @@ void Tempering::warm_up() {
     advance(sweeps - made_in_round_, 1.0 / sweeps, [&] { ++made_in_round_; });
     made_in_round_ = 0;
     left_ -= sweeps;
-    if (left_ == 0 || run_.time_used() > 1.0 / 12) break;
+    if (left_ == 0) break;
+    if (run_.time_used() > 1.0 / 12) {
+      run_.cut_short();
+      break;
+    }
     if (field_.stiffen() && !effort.warmup && !effort.sweeps) left_ += round_;
     if (rungs() > 1) ladder.fit(round_ > 2 * kFirstRound);
     if (round_ == kTrimmingRound && left_ > round_) run_.at_one_go([&] { left_ -= ladder.trim(); });

@@ -74,7 +74,8 @@ void Run::at_one_go(const std::function<void()>& sweeps) {
 }
 
 bool Run::is_cancelled(double share) try {
-  return options_.progress && !options_.progress(share);
+  is_unwanted_ = is_unwanted_ || (options_.progress && !options_.progress(share));
+  return is_unwanted_;
 } catch (...) {
   save();
   throw;
@@ -148,7 +149,10 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
   loop_seconds_ += seconds() - last_look;
   if (report_.ending != Ending::cancelled) {
     if (warmup < plan.warmup || sweeps < plan.sweeps) report_.ending = Ending::time_limit;
-    if (options_.progress) options_.progress(std::clamp(time_used(), end_share_, 1.0));
+    // This loop is whole, so a refusal here stops only what would follow.
+    if (options_.progress && !is_unwanted_) {
+      is_unwanted_ = !options_.progress(std::clamp(time_used(), end_share_, 1.0));
+    }
   }
   start_share_ = end_share_;
   report_.chains = plan.chains;
@@ -179,9 +183,17 @@ void Run::resume(const Plan& plan) {
 }
 
 bool Run::must_stop() {
+  if (is_unwanted_) {
+    save_if_due(/*is_cancelled=*/true);
+    report_.ending = Ending::cancelled;
+  }
   if (sweeps_made_ == 0 || !is_over()) return false;
-  if (report_.ending == Ending::finished) report_.ending = Ending::time_limit;
+  cut_short();
   return true;
+}
+
+void Run::cut_short() {
+  if (report_.ending == Ending::finished) report_.ending = Ending::time_limit;
 }
 
 void Run::follow_schedule(const Plan& plan, const std::function<void(const Clock&, double)>& sweep,
@@ -208,7 +220,7 @@ void Run::follow_schedule(const Plan& plan, const std::function<void(const Clock
     sweep(next.clock, share);
   });
   report_.sweeps += made;
-  if (hurried && report_.ending == Ending::finished) report_.ending = Ending::time_limit;
+  if (hurried) cut_short();
 }
 
 double Run::time_used() const { return seconds() / time_to_fit(); }

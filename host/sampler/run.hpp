@@ -144,6 +144,9 @@ class Run {
   /// The same before a loop that is not the first, whose absence then counts as being cut short.
   bool must_stop();
 
+  /// Says that the time limit has changed the result.
+  void cut_short();
+
   /// By all the loops so far.
   [[nodiscard]] int sweeps_made() const { return static_cast<int>(sweeps_made_); }
 
@@ -175,6 +178,7 @@ class Run {
   Checkpoint checkpoint_;
   std::optional<std::uint32_t> sweeps_saved_;
   double saved_at_ = 0;
+  bool is_unwanted_ = false;  ///< The callback has returned false, and is not asked again.
   bool is_stopped_ = false;
   bool is_at_one_go_ = false;
   std::uint32_t sweeps_made_ = 0;

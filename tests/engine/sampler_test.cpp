@@ -139,6 +139,42 @@ TEST(Sampler, HasAResultAtOnceAndStopsWhenCancelled) {
   EXPECT_THROW(make_sampler(frustrated_ring(), {.task = Task::best}), InputError);
 }
 
+/// Calls `check(sampler)` for each kind, with this callback.
+void for_each_kind(const std::function<bool(double)>& progress, const auto& check) {
+  auto spins = lattice<IsingOptions>({8, 8});
+  spins.run.progress = progress;
+  check(make_sampler(spins));
+  const Effort effort{.warmup = 50, .sweeps = 300};
+  check(make_sampler(
+      MhOptions{.density = NamedDensity{"normal"}, .effort = effort, .run = spins.run}));
+  check(make_sampler(frustrated_ring(), {.effort = effort, .run = spins.run}));
+}
+
+TEST(Sampler, IsCancelledBetweenTheSmallestStepsAndAsksNoMore) {
+  std::optional<int> refusals;
+  const auto progress = [&](double /*share*/) { return !refusals || ++*refusals == 0; };
+  for_each_kind(progress, [&](const auto& sampler) {
+    refusals.reset();
+    EXPECT_GT(sampler->step(1), 0);
+    refusals = 0;
+    EXPECT_GT(sampler->step(1), 0);
+    EXPECT_EQ(sampler->step(1), 0);
+    EXPECT_EQ(refusals, 1);
+    EXPECT_EQ(sampler->result().run.ending, Ending::cancelled);
+  });
+}
+
+TEST(Sampler, CountsACallbackThatThrowsAsCancelling) {
+  const auto progress = [](double /*share*/) -> bool { throw std::range_error("enough"); };
+  for_each_kind(progress, [](const auto& sampler) {
+    EXPECT_THROW(sampler->step(200), std::range_error);
+    EXPECT_EQ(sampler->step(1), 0);
+    const RunReport report = sampler->result().run;
+    EXPECT_EQ(report.ending, Ending::cancelled);
+    EXPECT_THAT(report.sweeps, testing::AllOf(testing::Ge(1), testing::Le(200)));
+  });
+}
+
 TEST(Sampler, RunsBesideAnotherOnTwoThreads) {
   const auto options = lattice<IsingOptions>({64, 64});
   const auto run = [&] { return stepped(make_sampler(options), 6).state; };

@@ -22,7 +22,8 @@ class Sampler {
 
   /// Makes up to so many more of the sweeps in the options' effort, and before the first the whole
   /// warm-up. Returns how many it made: 0 once the run has ended, been cancelled or run out of
-  /// time. Chains on a density take their steps in pairs.
+  /// time. Chains on a density take their steps in pairs. What the progress callback throws is
+  /// passed on, and cancels the run.
   virtual int step(int sweeps) = 0;
 
   /// Makes all the sweeps that are left.
