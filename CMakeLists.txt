@@ -3,6 +3,7 @@ project(heatbath VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A sampler for Markov r
 
 option(HEATBATH_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
 option(HEATBATH_CLI "Build heatbath::image and the command line, which need OpenCV" ${PROJECT_IS_TOP_LEVEL})
+option(HEATBATH_MPI "Let the command line run under mpirun if Open MPI is found" ON)
 option(HEATBATH_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(HEATBATH_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(HEATBATH_TESTS "Build the tests and benchmarks" OFF)
@@ -29,6 +30,10 @@ include(cmake/cuda.cmake)
 include(cmake/fmt.cmake)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json REQUIRED)
+if(HEATBATH_CLI AND HEATBATH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+endif()
 
 add_subdirectory(kernels)
 add_subdirectory(host)

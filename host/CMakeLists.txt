@@ -10,6 +10,7 @@ add_library(heatbath STATIC
   ${HEATBATH_FMT_SOURCES}
   chains/chain_field.cpp
   chains/chain_run.cpp
+  chains/chain_share.cpp
   chains/code.cpp
   chains/draw_store.cpp
   chains/expression.cpp
@@ -110,6 +111,7 @@ add_library(heatbath STATIC
   learn/prior_optimizer.cpp
   learn/train.cpp
   model/cluster_field.cpp
+  model/ensemble.cpp
   model/host_array.cpp
   model/ising_bonds.cpp
   model/ising_field.cpp
@@ -119,6 +121,8 @@ add_library(heatbath STATIC
   model/lattice_fold.cpp
   model/lattice_layout.cpp
   model/lattice_shape.cpp
+  model/lattice_share.cpp
+  model/lattice_words.cpp
   model/photo_field.cpp
   model/picture.cpp
   model/prior_file.cpp

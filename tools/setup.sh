@@ -10,6 +10,7 @@ PROGRAM_PACKAGES=(libcli11-dev libopencv-imgcodecs-dev libopencv-imgproc-dev lib
   libpng-dev libwebp-dev)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libboost-context-dev libboost-math-dev libopencv-photo-dev
   libbenchmark-dev pkgconf dpkg-dev file)
+MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
 PYTHON_PACKAGES=(python3-venv python3-dev)
 # clang-tidy 22 skips the system's headers, which makes it four times as fast as those before.
 LINT_PACKAGES=(git clang-format clang-tidy-22 shellcheck)
@@ -75,10 +76,10 @@ configure_tests() {
   configure "$BUILD" -DHEATBATH_TESTS=ON
 }
 
-# configure_everything OTHER_PACKAGE... adds the Python package, for the interpreter in .venv.
+# configure_everything OTHER_PACKAGE... adds MPI, and the Python package for the interpreter in .venv.
 configure_everything() {
   need_packages "${LIBRARY_PACKAGES[@]}" "${PROGRAM_PACKAGES[@]}" "${TEST_PACKAGES[@]}" \
-    "${PYTHON_PACKAGES[@]}" "${QEMU_PACKAGES[@]}" "$@"
+    "${MPI_PACKAGES[@]}" "${PYTHON_PACKAGES[@]}" "${QEMU_PACKAGES[@]}" "$@"
   need_python "${PYTHON_TESTS[@]}"
   configure "$BUILD" -DHEATBATH_TESTS=ON -DHEATBATH_PYTHON=ON -DPython_EXECUTABLE="$PWD/.venv/bin/python"
 }

@@ -1,7 +1,10 @@
 #include "host/chains/chain_field.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
+#include "host/chains/chain_share.hpp"
 #include "host/checkpoint/archive.hpp"
 
 namespace heatbath {
@@ -69,6 +72,16 @@ ChainJob ChainField::job(Stream stream, int first_step, int steps, bool counted)
   job.steps.steps = steps;
   job.steps.counts = counts_.data() + (counted ? 1 : 0);
   return job;
+}
+
+StepCounts ChainField::pool(const ChainShare& share) {
+  share.pool(state_, steps_.state.rows);
+  auto sums = std::bit_cast<std::array<std::int64_t, 2>>(counts());
+  share.processes().sum(sums);
+  const auto all = std::bit_cast<StepCounts>(sums);
+  counts_.write(std::span(&all, 1), 1);
+  if (!share.processes().is_first()) clear_counts();
+  return all;
 }
 
 void ChainField::describe(const Archive& archive) {

@@ -11,6 +11,7 @@
 namespace heatbath {
 
 class Archive;
+class ChainShare;
 
 /// How chains propose. See StepChains.
 struct Walk {
@@ -43,6 +44,11 @@ class ChainField {
     return read(steps_.state.log_density_row(), 1);
   }
   [[nodiscard]] StepCounts counts() const { return counts_.read()[1]; }
+
+  /// Gives every process all the points, and returns the counts of all the chains. Only the first
+  /// keeps those, so that the processes' counts still add up to them.
+  StepCounts pool(const ChainShare& share);
+  void clear_counts() { counts_.write(std::vector<StepCounts>(2)); }
 
   /// All but the walk's move, which the options fix.
   void describe(const Archive& archive);

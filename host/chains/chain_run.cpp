@@ -11,6 +11,7 @@
 #include "host/chains/tails.hpp"
 #include "host/checkpoint/archive.hpp"
 #include "host/sampler/checks.hpp"
+#include "host/sampler/one_process.hpp"
 #include "host/sampler/sampler_of.hpp"
 
 namespace heatbath {
@@ -85,7 +86,8 @@ ChainRun::ChainRun(const MhOptions& options, std::uint64_t seed, bool may_be_cut
       seed_(seed),
       may_be_cut_(may_be_cut),
       plan_(chain_plan(options.effort, 2048, 20000)),
-      slots_(slots_for(options, plan_, target_.variables())) {}
+      slots_(slots_for(options, plan_, target_.variables())),
+      share_(one_process(), plan_.chains) {}
 
 Cost ChainRun::cost() const {
   const int variables = target_.variables();
@@ -96,7 +98,7 @@ Cost ChainRun::cost() const {
   // The draws are read back and put in order, and one variable at a time is ranked.
   const double draws = slots_ * (2 * lanes * variables + plan_.chains * (variables + 6.0));
   // A GPU's thread takes about as long over a hundred steps as a launch does.
-  return {.core_seconds = a_step * lanes * plan_.all_sweeps(),
+  return {.core_seconds = a_step * lanes * plan_.all_sweeps() / share_.processes().place().size,
           .sweeps = plan_.all_sweeps() / 100,
           .bytes = ChainField::bytes(target_, plan_.chains) + sizeof(double) * draws};
 }
@@ -113,10 +115,12 @@ void ChainRun::start_or_resume(Backend& backend, Checkpoint& checkpoint) {
     archive.count("warmed", warmed_, 0, plan_.warmup);
     archive.count("sampled", sampled_);
     checkpoint.require_no_more(sampled_, plan_.sweeps, "steps");
+    if (!archive.is_loading()) pool();
     field_->describe(archive);
     draws_->describe(archive.in("draws"));
   });
   if (!is_loaded) place();
+  if (!share_.processes().is_first()) field_->clear_counts();
 }
 
 void ChainRun::allocate(Backend& backend) {
@@ -163,6 +167,11 @@ void ChainRun::place() {
   }
   field_->set_walk(options_.proposal.kind == Kind::adapted ? tuned : given_walk());
   backend.wait();
+}
+
+StepCounts ChainRun::pool() {
+  draws_->pool(share_);
+  return field_->pool(share_);
 }
 
 void ChainRun::ride(const Plan& plan) {
@@ -214,7 +223,7 @@ MhResult ChainRun::result(const RunReport& report, double seconds) {
   result.run.warmup = warmed_;
   result.run.sweeps = sampled_;
   result.steps_per_ns = 1e-9 * plan_.chains * (1.0 * warmed_ + sampled_) / seconds;
-  const StepCounts counts = field_->counts();
+  const StepCounts counts = pool();
   const std::uint64_t proposals = std::uint64_t{1} * plan_.chains * sampled_ *
                                   (options_.by_coordinate ? target_.variables() : 1);
   result.acceptance = static_cast<double>(counts.accepted) / static_cast<double>(proposals);
@@ -228,7 +237,8 @@ MhResult ChainRun::result(const RunReport& report, double seconds) {
 
 ChainJob ChainRun::warm_up(int steps) {
   steps = std::min(steps, plan_.warmup - warmed_);
-  return field_->job(Stream::chain_warmup, std::exchange(warmed_, warmed_ + steps), steps);
+  return share_.part_of(
+      field_->job(Stream::chain_warmup, std::exchange(warmed_, warmed_ + steps), steps));
 }
 
 ChainJob ChainRun::sample(int steps) {
@@ -236,7 +246,7 @@ ChainJob ChainRun::sample(int steps) {
   ChainJob job = field_->job(Stream::chain_steps, std::exchange(sampled_, sampled_ + steps), steps,
                              /*counted=*/true);
   draws_->attach(job);
-  return job;
+  return share_.part_of(job);
 }
 
 Walk ChainRun::given_walk() const {
@@ -253,11 +263,11 @@ int ChainRun::superchains() const {
   return is_dispersed() && plan_.chains > kLeastPilots ? pilots_for(plan_.chains) : 0;
 }
 
-/// About a millisecond's work, and an even number.
+/// About a millisecond's work, and an even number on which the processes agree.
 int ChainRun::steps_a_launch() const {
   const double a_step = cost().core_seconds / plan_.all_sweeps();
   const double at_once =
-      std::clamp(backend_->tiles_to_fill() / 4, 1, ceil_div(plan_.chains, StepChains::kTileChains));
+      share_.processes().greatest(std::clamp(backend_->tiles_to_fill() / 4, 1, share_.tiles()));
   return 2 * static_cast<int>(std::clamp(5e-4 * at_once / a_step, 4.0, 1e5));
 }
 
@@ -270,6 +280,7 @@ class DensityChains {
 
   DensityChains(const MhOptions& options, Run& run, bool may_be_cut)
       : run_(run), chains_(options, run.seed(), may_be_cut) {
+    chains_.share_among(run.share_out());
     chains_.start_or_resume(run.open_backend(chains_.cost()), run.checkpoint());
   }
 

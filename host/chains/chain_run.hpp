@@ -16,6 +16,9 @@ class ChainRun final : public Rider {
   /// Throws InputError for a bad option. `may_be_cut` says whether the run might end early.
   ChainRun(const MhOptions& options, std::uint64_t seed, bool may_be_cut);
 
+  /// Call it first, if at all. Throws InputError if there are too few chains.
+  void share_among(ProcessGroup& processes) { share_ = {processes, plan_.chains}; }
+
   [[nodiscard]] Cost cost() const override;
 
   /// Places the chains and fixes their proposal. Throws InputError for a bad density or start.
@@ -39,6 +42,7 @@ class ChainRun final : public Rider {
  private:
   void allocate(Backend& backend);
   void place();
+  StepCounts pool();
   void require_facts(Checkpoint& checkpoint);
   void take_steps(Run& run, int end);
   [[nodiscard]] ChainJob warm_up(int steps);
@@ -54,6 +58,7 @@ class ChainRun final : public Rider {
   bool may_be_cut_;
   Plan plan_;
   int slots_;
+  ChainShare share_;
   Backend* backend_ = nullptr;
   std::optional<ChainField> field_;
   std::optional<DrawStore> draws_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "host/chains/chain_share.hpp"
 #include "kernels/backend.hpp"
 
 namespace heatbath {
@@ -20,6 +21,8 @@ class DrawStore {
 
   [[nodiscard]] std::int64_t stride() const { return thinning_.stride; }
   [[nodiscard]] std::int64_t draws_a_chain() const { return steps_ / stride(); }
+
+  void pool(const ChainShare& share) { share.pool(values_, 1); }
 
   /// [chain][draw][variable]
   [[nodiscard]] std::vector<double> read() const;

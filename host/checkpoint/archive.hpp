@@ -88,11 +88,19 @@ class Archive {
     flag = number == 1;
   }
 
+  /// At most kMostPieceBytes of an array of `total` values, from `first` on.
+  template <class T>
+  void piece(const std::string& name, std::size_t total, std::size_t first,
+             std::span<T> some) const {
+    storage_.transfer({prefix_ + name, ValueType::of<T>(), total, first},
+                      std::as_writable_bytes(some));
+  }
+
   /// As many as the model fixes.
   template <class T>
   void values(const std::string& name, std::span<T> all) const {
     for_each_piece<T>(all.size(), [&](std::size_t first, std::size_t size) {
-      transfer(name, all.size(), first, all.subspan(first, size));
+      piece(name, all.size(), first, all.subspan(first, size));
     });
   }
 
@@ -105,12 +113,12 @@ class Archive {
   /// The first `total` values of a buffer, of which the host holds one piece at a time.
   template <class T>
   void buffer(const std::string& name, Buffer<T>& all, std::size_t total) const {
-    std::vector<T> piece;
+    std::vector<T> some;
     for_each_piece<T>(total, [&](std::size_t first, std::size_t size) {
-      piece.resize(size);
-      if (!is_loading()) all.read_into(piece, first);
-      transfer(name, total, first, std::span(piece));
-      if (is_loading()) all.write(piece, first);
+      some.resize(size);
+      if (!is_loading()) all.read_into(some, first);
+      piece(name, total, first, std::span(some));
+      if (is_loading()) all.write(some, first);
     });
   }
 
@@ -142,13 +150,6 @@ class Archive {
     for (std::size_t first = 0; first == 0 || first < total; first += kMost) {
       visit(first, std::min(kMost, total - first));
     }
-  }
-
-  template <class T>
-  void transfer(const std::string& name, std::size_t total, std::size_t first,
-                std::span<T> piece) const {
-    storage_.transfer({prefix_ + name, ValueType::of<T>(), total, first},
-                      std::as_writable_bytes(piece));
   }
 
   Storage& storage_;

@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include "heatbath/error.hpp"
+#include "heatbath/process_group.hpp"
 #include "host/checkpoint/crc32.hpp"
 #include "host/checkpoint/pieces.hpp"
 
@@ -13,12 +15,28 @@ namespace {
 
 constexpr const char* kFacts = "fact/";
 
+/// Where the processes that do not write save their state.
+class Nowhere final : public Storage {
+ public:
+  [[nodiscard]] bool is_loading() const override { return false; }
+  std::size_t size(const std::string& /*name*/, std::size_t own) override { return own; }
+  void transfer(const Part& /*part*/, std::span<std::byte> /*values*/) override {}
+  [[noreturn]] void refuse(const std::string& reason) const override { throw Error(reason); }
+};
+
 }  // namespace
 
-Checkpoint::Checkpoint(std::optional<std::string> path) : path_(std::move(path)) {
+Checkpoint::Checkpoint(std::optional<std::string> path, ProcessGroup& processes)
+    : path_(std::move(path)), writes_(processes.is_first()) {
   if (!path_) return;
-  StagedFile(*path_).remove_leftovers();
+  if (writes_) StagedFile(*path_).remove_leftovers();
   if (std::filesystem::exists(*path_)) reader_ = std::make_unique<PieceReader>(*path_);
+  std::int64_t readers = is_resumed() ? 1 : 0;
+  processes.sum({&readers, 1});
+  if (readers % processes.place().size != 0) {
+    throw InputError(fmt::format("only {} of the {} ranks can see '{}'; put it on a shared disk",
+                                 readers, processes.place().size, *path_));
+  }
 }
 
 Checkpoint::~Checkpoint() = default;
@@ -57,9 +75,13 @@ bool Checkpoint::keep(const std::string& name, Description state) {
 }
 
 void Checkpoint::save() const {
+  const auto save_in = [&](Storage& storage) {
+    for (auto [name, text] : facts_) Archive(storage, kFacts).list(name, text);
+    for (const auto& [prefix, describe] : states_) describe({storage, prefix});
+  };
+  if (Nowhere nowhere; !writes_) return save_in(nowhere);
   PieceWriter writer(*path_);
-  for (auto [name, text] : facts_) Archive(writer, kFacts).list(name, text);
-  for (const auto& [prefix, describe] : states_) describe({writer, prefix});
+  save_in(writer);
   writer.finish();
 }
 

@@ -14,6 +14,7 @@ namespace heatbath {
 
 class Archive;
 class PieceReader;
+class ProcessGroup;
 
 /// What tells one run from another, and where the state of a run is. With no path it does nothing.
 /// Its members throw InputError for a file that is damaged or of another run.
@@ -22,8 +23,9 @@ class Checkpoint {
   /// Shows each part of some state to an archive.
   using Description = std::function<void(const Archive&)>;
 
-  /// Opens the file if there is one. Throws InputError if the path cannot be written.
-  explicit Checkpoint(std::optional<std::string> path);
+  /// Opens the file if there is one. Throws InputError if the path cannot be written. Every
+  /// process reads the file and describes its state, but only the first one's archive is saved.
+  Checkpoint(std::optional<std::string> path, ProcessGroup& processes);
   ~Checkpoint();
 
   explicit operator bool() const { return path_.has_value(); }
@@ -62,6 +64,7 @@ class Checkpoint {
   [[nodiscard]] std::optional<std::uint64_t> recall(const std::string& name) const;
 
   std::optional<std::string> path_;
+  bool writes_;
   std::unique_ptr<PieceReader> reader_;
   std::vector<std::pair<std::string, std::string>> facts_;
   std::vector<std::pair<std::string, Description>> states_;

@@ -17,9 +17,16 @@ add_executable(heatbath_cli
   fit.cpp fit_page.cpp
   infer.cpp infer_report.cpp
   inspect.cpp ising.cpp lattice_options.cpp lattice_report.cpp mh.cpp
-  mh_files.cpp mh_plots.cpp paths.cpp potts.cpp reference.cpp results.cpp train.cpp)
+  mh_files.cpp mh_plots.cpp paths.cpp potts.cpp ranks.cpp reference.cpp results.cpp train.cpp)
 set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
 target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)
+
+if(TARGET MPI::MPI_CXX)
+  target_sources(heatbath_cli PRIVATE mpi_ranks.cpp)
+  target_link_libraries(heatbath_cli PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(heatbath_cli PRIVATE without_mpi.cpp)
+endif()
 
 # The time goes in the library, so optimising these further only lengthens the build.
 foreach(target IN ITEMS heatbath_console heatbath_cli)

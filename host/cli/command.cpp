@@ -50,14 +50,6 @@ auto naming_the_option(const std::string& name, std::function<void(const std::st
   };
 }
 
-int complain(const CLI::App& program, Status status, std::string message) {
-  // A file's name may hold a line break.
-  std::ranges::replace_if(
-      message, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
-  std::fprintf(stderr, "%s: %s\n", program.get_name().c_str(), message.c_str());
-  return static_cast<int>(status);
-}
-
 std::string usage_mistake(const CLI::App& program, const CLI::ParseError& error) {
   std::string command = program.get_name();
   for (const CLI::App* given : program.get_subcommands()) command += " " + given->get_name();
@@ -189,7 +181,24 @@ void Command::action(std::function<Status()> run) {
   app_->callback([status = status_, run = std::move(run)] { *status = run(); });
 }
 
-int Command::main(int argc, const char* const* argv) {
+void Command::before_action(std::function<void(const std::string&)> check) {
+  app_->parse_complete_callback([app = app_.get(), check = std::move(check)] {
+    for (const CLI::App* given : app->get_subcommands()) check(given->get_name());
+  });
+}
+
+int Command::main(int argc, const char* const* argv, const Complaint& complaint) {
+  const auto complain = [&](Status status, std::string message) {
+    // A file's name may hold a line break.
+    std::ranges::replace_if(
+        message, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+    if (complaint) {
+      complaint(status, message);
+    } else {
+      std::fprintf(stderr, "%s: %s\n", app_->get_name().c_str(), message.c_str());
+    }
+    return static_cast<int>(status);
+  };
   try {
     app_->parse(argc, argv);
     if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
@@ -197,16 +206,16 @@ int Command::main(int argc, const char* const* argv) {
   } catch (const CLI::Success& help_or_version) {
     return app_->exit(help_or_version);
   } catch (const CLI::ParseError& error) {
-    return complain(*app_, Status::bad_input, usage_mistake(*app_, error));
+    return complain(Status::bad_input, usage_mistake(*app_, error));
   } catch (const Interrupted&) {
-    return complain(*app_, Status::interrupted, "interrupted; nothing was written");
+    return complain(Status::interrupted, "interrupted; nothing was written");
   } catch (const InputError& error) {
-    return complain(*app_, Status::bad_input, error.what());
+    return complain(Status::bad_input, error.what());
   } catch (const std::bad_alloc&) {
-    return complain(*app_, Status::failed, "out of memory");
+    return complain(Status::failed, "out of memory");
   } catch (const std::exception& error) {
     // Such as an elimination, which has no result so far.
-    return complain(*app_, was_interrupted() ? Status::interrupted : Status::failed, error.what());
+    return complain(was_interrupted() ? Status::interrupted : Status::failed, error.what());
   }
 }
 

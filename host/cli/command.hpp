@@ -99,9 +99,15 @@ class Command {
   /// What to do when this command is the one given.
   void action(std::function<Status()> run);
 
+  /// Shows `check` the name of the command that is given, before its action. It may throw.
+  void before_action(std::function<void(const std::string&)> check);
+
+  /// Tells the user of a failure, in one line.
+  using Complaint = std::function<void(Status, const std::string&)>;
+
   /// Parses the arguments, runs the action and returns the exit status. A failure becomes one line
-  /// on standard error.
-  int main(int argc, const char* const* argv);
+  /// on standard error, unless there is a `complaint` to take it.
+  int main(int argc, const char* const* argv, const Complaint& complaint = {});
 
  private:
   Command(std::shared_ptr<CLI::App> app, std::shared_ptr<Status> status);

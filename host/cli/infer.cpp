@@ -3,6 +3,7 @@
 #include "cli/infer_report.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
+#include "cli/ranks.hpp"
 #include "cli/results.hpp"
 #include "cli/run_options.hpp"
 
@@ -50,6 +51,7 @@ Status run(Arguments& arguments) {
   defer_interrupts();
   const Inference result = with_progress(
       "inferring", options, [&](const InferOptions& shown) { return infer(model, shown); });
+  if (!reports(options.run)) return Status::done;
 
   Results results;
   add_inference(results, model, result, arguments.json);
@@ -80,12 +82,13 @@ Status run(Arguments& arguments) {
 
 }  // namespace
 
-void add_infer(Command& program) {
+void add_infer(Command& program, ProcessGroup* processes) {
   Command command = program.subcommand(
       "infer", "Gives a model's marginals, samples, normaliser or best assignment.",
       "heatbath infer data/models/six.uai --evidence data/models/six.uai.evid");
   const auto arguments = std::make_shared<Arguments>();
   InferOptions& options = arguments->options;
+  options.run.processes = processes;
   command.path("MODEL", arguments->model, "A UAI, dimod COO, qbsolv or Gset file");
   command.choice<QuadraticEnergy::Domain>(
       "--vartype", arguments->vartype,

@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/lattice_report.hpp"
 #include "cli/progress.hpp"
+#include "cli/ranks.hpp"
 #include "heatbath/npy.hpp"
 
 namespace heatbath::cli {
@@ -36,6 +37,7 @@ Status run(Arguments& arguments) {
   prepare_outputs(arguments.outputs, options, paths);
   const IsingResult result =
       with_progress("sampling", options, [](const auto& with_bar) { return ising(with_bar); });
+  if (!reports(options.run)) return Status::done;
 
   LatticeReport report("Ising lattice", options.shape, arguments.outputs);
   report.add_sampling(result, 2);
@@ -47,11 +49,12 @@ Status run(Arguments& arguments) {
 
 }  // namespace
 
-void add_ising(Command& program) {
+void add_ising(Command& program, ProcessGroup* processes) {
   Command command = program.subcommand("ising", "Samples an Ising lattice in 1 to 3 dimensions.",
                                        "heatbath ising --shape 64x64 --beta 0.3,0.4,0.5");
   const auto arguments = std::make_shared<Arguments>();
   IsingOptions& options = arguments->options;
+  options.run.processes = processes;
   command.shape("--shape", options.shape, "The length of each axis");
   command.require("--shape");
   command.number("--field", options.field, "The external field h (default: 0)");

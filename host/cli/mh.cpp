@@ -8,6 +8,7 @@
 #include "cli/mh_files.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
+#include "cli/ranks.hpp"
 #include "cli/results.hpp"
 #include "cli/run_options.hpp"
 #include "heatbath/error.hpp"
@@ -104,11 +105,13 @@ Status run(const Arguments& arguments) {
   defer_interrupts();
   std::vector<NamedPath> paths;
   check_checkpoint(arguments.options.run, paths);
+  if (arguments.finds_mode && arguments.options.run.processes != nullptr) refuse_ranks("--mode");
   if (arguments.finds_mode) return anneal(arguments);
   check_output({"--output", arguments.output}, {".npy", ".csv"}, paths);
   check_output({"--report", arguments.page}, {".html", ".htm"}, paths);
   const MhResult result = with_progress("sampling", arguments.options,
                                         [](const auto& with_bar) { return mh(with_bar); });
+  if (!reports(arguments.options.run)) return Status::done;
 
   Results report;
   for (const Variable& variable : result.variables)
@@ -130,13 +133,14 @@ Status run(const Arguments& arguments) {
 
 }  // namespace
 
-void add_mh(Command& program) {
+void add_mh(Command& program, ProcessGroup* processes) {
   Command command =
       program.subcommand("mh", "Samples any density with Metropolis-Hastings chains.",
                          "heatbath mh --target rayleigh:4 --proposal chi-square\n"
                          "  heatbath mh --log-density '-x^2/2 - (y - x^2)^2' --report banana.html");
   const auto arguments = std::make_shared<Arguments>();
   MhOptions& options = arguments->options;
+  options.run.processes = processes;
   const auto set_density = [&given = *arguments](Density density, std::string title) {
     given.options.density = std::move(density);
     given.title = std::move(title);

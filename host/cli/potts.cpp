@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/lattice_report.hpp"
 #include "cli/progress.hpp"
+#include "cli/ranks.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/npy.hpp"
 #include "heatbath/option_text.hpp"
@@ -56,6 +57,7 @@ void add_marginals(LatticeReport& report, const fs::path& path, const PottsResul
 RunReport sample(const Arguments& arguments, const PottsOptions& options, LatticeReport& report) {
   const PottsResult result =
       with_progress("sampling", options, [](const auto& with_bar) { return potts(with_bar); });
+  if (!reports(options.run)) return result.run;
   report.summary()["states"] = result.states;
   report.add_sampling(result, result.states);
   if (arguments.marginals) add_marginals(report, *arguments.marginals, result);
@@ -115,7 +117,11 @@ Status run(Arguments& arguments) {
   options.keep_marginals = arguments.marginals.has_value();
 
   LatticeReport report("Lattice of labels", options.shape, arguments.outputs);
-  if (!arguments.map) return report.finish(sample(arguments, options, report));
+  if (!arguments.map) {
+    const RunReport sampling = sample(arguments, options, report);
+    return reports(options.run) ? report.finish(sampling) : Status::done;
+  }
+  if (options.run.processes != nullptr) refuse_ranks("--map");
   if (options.keep_marginals || options.keep_state || options.betas.size() > 1) {
     return report.finish(sample_and_anneal(arguments, report));
   }
@@ -132,13 +138,14 @@ Status run(Arguments& arguments) {
 
 }  // namespace
 
-void add_potts(Command& program) {
+void add_potts(Command& program, ProcessGroup* processes) {
   Command command = program.subcommand(
       "potts", "Samples a lattice of 2 to 256 labels, or finds its best labelling.",
       "heatbath potts --shape 64x64 --states 3 --beta 0.9,1.0,1.1\n"
       "  heatbath potts --unary costs.npy --beta 2 --map labels.npy");
   const auto arguments = std::make_shared<Arguments>();
   PottsOptions& options = arguments->options;
+  options.run.processes = processes;
   command.shape("--shape", options.shape, "The length of each axis");
   command.whole("--states", options.states, 2, "The number of labels");
   command.path("--unary", arguments->unary,

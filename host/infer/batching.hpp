@@ -59,7 +59,7 @@ class Resizable {
   }
 
   /// Of the last size.
-  void describe(const auto& archive, const char* name) { archive.buffer(name, *buffer_, size_); }
+  [[nodiscard]] Buffer<T>& buffer() { return *buffer_; }
 
  private:
   std::optional<Buffer<T>> buffer_;

@@ -28,7 +28,9 @@ double Chainwork::most_error(double usual_tolerance) const {
 GraphField Chainwork::open(int chains, int betas, int sweeps) const {
   const double replicas = 1.0 * chains * betas;
   if (uses_all_time()) sweeps = sweeps_in(*options.run.time_limit, replicas, 1);
-  return {run.open_backend(design.cost(replicas, sweeps)), design, chains};
+  ProcessGroup& processes = run.share_out();
+  const Cost own = design.cost(replicas / processes.place().size, sweeps);
+  return {run.open_backend(own), design, chains, processes};
 }
 
 Inference Chainwork::result(double updates, const Plan& done) const {

@@ -39,16 +39,20 @@ int Snapshot::at(int chain, int row) const {
   return (word & shape_.one(chain / kMaxLanes % shape_.depth)) != 0 ? 1 : 0;
 }
 
-GraphField::GraphField(Backend& backend, const SweepDesign& design, int chains)
+GraphField::GraphField(Backend& backend, const SweepDesign& design, int chains,
+                       ProcessGroup& processes)
     : backend_(backend),
       design_(design),
       chains_(chains),
+      share_(processes, chains, design.depth(chains) * kMaxLanes),
       rule_((design.is_quadratic ? make_quadratic_rule : make_table_rule)(backend, design)),
       scale_(rule_->set_weights(design.problem.logs)),
       penalty_(design.ties.penalty),
       replicas_{.variables = design.problem.variables(),
                 .depth = design.depth(chains),
-                .groups_a_beta = chains / design.depth(chains) / kMaxLanes} {
+                .groups_a_beta = static_cast<int>(share_.groups().size()),
+                .groups_before = static_cast<int>(share_.groups().first),
+                .groups_elsewhere = share_.groups_elsewhere()} {
   set_betas({1});
 }
 
@@ -61,7 +65,7 @@ void GraphField::set_betas(std::vector<double> betas) {
     words.insert(words.end(), states.begin(), states.end());
   }
   betas_ = std::move(betas);
-  const std::size_t count = betas_.size() * chains_;
+  const std::size_t count = betas_.size() * replicas_.groups_a_beta * replicas_.depth * kMaxLanes;
   ladder_.reset();
   ladder_ = std::make_unique<Ladder>(Ladder{{backend_, betas_.size() * words_a_beta()},
                                             {backend_, betas_},
@@ -102,6 +106,8 @@ void GraphField::swap(const Clock& clock) {
                                .depth = replicas_.depth,
                                .groups = replicas_.groups,
                                .groups_a_beta = replicas_.groups_a_beta,
+                               .groups_before = replicas_.groups_before,
+                               .groups_elsewhere = replicas_.groups_elsewhere,
                                .first_pair = ladder_->offers++ % 2,
                                .betas = ladder_->betas.data(),
                                .energies = ladder_->energies.data(),
@@ -113,16 +119,19 @@ void GraphField::swap(const Clock& clock) {
 std::vector<double> GraphField::take_sums() {
   std::vector<double> sums = ladder_->sums.read();
   ladder_->sums.write(std::vector<double>(sums.size()));
-  return sums;
+  return share_.whole(std::move(sums), betas_.size());
 }
 
 std::vector<double> GraphField::swap_rates() const {
-  return rates_of_swaps(ladder_->swaps.read(), static_cast<int>(betas_.size()), chains_,
+  return rates_of_swaps(whole(ladder_->swaps), static_cast<int>(betas_.size()), chains_,
                         ladder_->offers);
 }
 
 void GraphField::restore(const Snapshot& coldest) {
-  ladder_->words.write(coldest.words(), (betas_.size() - 1) * words_a_beta());
+  const std::span all(coldest.words());
+  const auto rest = all.subspan(std::min(replicas_.groups_before * words_a_group(), all.size()));
+  ladder_->words.write(rest.first(std::min(words_a_beta(), rest.size())),
+                       (betas_.size() - 1) * words_a_beta());
 }
 
 void GraphField::describe(const Archive& archive) {
@@ -130,21 +139,21 @@ void GraphField::describe(const Archive& archive) {
   archive.list("betas", betas);
   archive.expect(!betas.empty(), "betas");
   if (archive.is_loading()) set_betas(std::move(betas));
-  const std::size_t replicas = betas_.size() * chains_;
-  archive.buffer("words", ladder_->words, betas_.size() * words_a_beta());
-  archive.buffer("energies", ladder_->energies, replicas);
-  archive.buffer("sums", ladder_->sums, replicas);
-  archive.buffer("swaps", ladder_->swaps, replicas);
+  share_.describe(archive, "words", ladder_->words, betas_.size());
+  share_.describe(archive, "energies", ladder_->energies, betas_.size());
+  share_.describe(archive, "sums", ladder_->sums, betas_.size());
+  share_.describe(archive, "swaps", ladder_->swaps, betas_.size());
   archive.count("swap rounds", ladder_->offers);
   archive.value("penalty", penalty_);
   archive.value("updates", updates_);
-  rule_->describe(archive, replicas_);
+  rule_->describe(archive, replicas_, share_);
 }
 
 Snapshot GraphField::snapshot(std::optional<int> groups) const {
-  const std::size_t words =
-      words_a_beta() / replicas_.groups_a_beta * groups.value_or(replicas_.groups_a_beta);
-  return {replicas_, ladder_->words.read((betas_.size() - 1) * words_a_beta(), words)};
+  std::vector<std::uint32_t> words =
+      share_.whole(ladder_->words.read((betas_.size() - 1) * words_a_beta(), words_a_beta()), 1);
+  if (groups) words.resize(*groups * words_a_group());
+  return {replicas_, std::move(words)};
 }
 
 }  // namespace heatbath

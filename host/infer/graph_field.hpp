@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "host/infer/graph_rule.hpp"
+#include "host/infer/replica_share.hpp"
+#include "host/sampler/one_process.hpp"
 
 namespace heatbath {
 
@@ -38,13 +40,20 @@ class Snapshot {
 
 /// Chains on a problem, each with a replica at every beta of a ladder. Weights are
 /// exp(top - beta x energy), and all start at state 0 and at the one beta 1.
+///
+/// Processes that share the chains must make the same calls, and each reads those of all.
 class GraphField {
  public:
   /// The chains must fill whole groups. The design must outlive the field.
-  GraphField(Backend& backend, const SweepDesign& design, int chains);
+  GraphField(Backend& backend, const SweepDesign& design, int chains,
+             ProcessGroup& processes = one_process());
 
   [[nodiscard]] Backend& backend() const { return backend_; }
+  [[nodiscard]] ProcessGroup& processes() const { return share_.processes(); }
+
+  /// This process's own.
   [[nodiscard]] const Replicas& replicas() const { return replicas_; }
+
   [[nodiscard]] int chains() const { return chains_; }
   [[nodiscard]] const std::vector<double>& betas() const { return betas_; }
   [[nodiscard]] double top() const { return scale_.top; }
@@ -72,7 +81,7 @@ class GraphField {
   void swap(const Clock& clock);
 
   /// These are by beta and then by chain. Taking the sums zeroes them.
-  [[nodiscard]] std::vector<double> energies() const { return ladder_->energies.read(); }
+  [[nodiscard]] std::vector<double> energies() const { return whole(ladder_->energies); }
   std::vector<double> take_sums();
 
   [[nodiscard]] std::vector<double> swap_rates() const;
@@ -93,13 +102,22 @@ class GraphField {
     int offers = 0;
   };
 
+  template <class T>
+  [[nodiscard]] std::vector<T> whole(const Buffer<T>& own) const {
+    return share_.whole(own.read(), betas_.size());
+  }
+
+  [[nodiscard]] std::size_t words_a_group() const {
+    return std::size_t{kMaxLanes} * replicas_.rows();
+  }
   [[nodiscard]] std::size_t words_a_beta() const {
-    return std::size_t{kMaxLanes} * replicas_.rows() * replicas_.groups_a_beta;
+    return words_a_group() * replicas_.groups_a_beta;
   }
 
   Backend& backend_;
   const SweepDesign& design_;
   int chains_;
+  ReplicaShare share_;
   std::unique_ptr<GraphRule> rule_;
   GraphRule::Scale scale_;
   double penalty_;

@@ -7,6 +7,8 @@
 
 namespace heatbath {
 
+class ReplicaShare;
+
 /// A problem on a back end, and the launches that sweep its replicas.
 class GraphRule {
  public:
@@ -28,7 +30,8 @@ class GraphRule {
   virtual PartialSums weigh(const Replicas& replicas) = 0;
 
   /// Those parts, if the states alone do not give them.
-  virtual void describe(const Archive& /*archive*/, const Replicas& /*replicas*/) {}
+  virtual void describe(const Archive& /*archive*/, const Replicas& /*replicas*/,
+                        const ReplicaShare& /*share*/) {}
 };
 
 std::unique_ptr<GraphRule> make_quadratic_rule(Backend& backend, const SweepDesign& design);

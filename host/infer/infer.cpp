@@ -214,6 +214,11 @@ Inference infer(const FactorGraph& model, const InferOptions& given, BackendChoi
   const NeighbourGraph graph(problem.scopes, problem.variables());
   Inference result;
   auto order = exact_order(problem, graph, options);
+  if (order && processes_of(options.run).has_several()) {
+    throw InputError(
+        "exact elimination cannot be shared among ranks; run it in one process, or sample with the "
+        "method gibbs");
+  }
   require_facts(run.checkpoint(), problem, options, order.has_value());
   if (order) {
     // An elimination has no state to save, but its samples need the same seed again.

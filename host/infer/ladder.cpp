@@ -46,7 +46,8 @@ void Ladder::fit(bool is_reliable) {
   const double wanted = 1 + std::ceil(path.length());
   if (wanted > (is_reliable ? 1.5 : 3) * most_rungs_) return field_.set_betas({1});
   const int count = std::min({static_cast<int>(wanted), most_rungs_, 2 * rungs()});
-  require_memory(work_.design.cost(1.0 * count * field_.chains(), 1).bytes);
+  const double own_replicas = 1.0 * count * field_.chains() / field_.processes().place().size;
+  require_memory(work_.design.cost(own_replicas, 1).bytes);
   field_.set_betas(path.ladder(count));
 }
 

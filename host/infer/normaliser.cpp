@@ -118,7 +118,8 @@ Inference sample_normaliser(const Chainwork& work) {
   }
   Tempering chains(work);
   chains.warm_up();
-  GraphField annealed(chains.field().backend(), work.design, annealed_chains(work));
+  GraphField annealed(chains.field().backend(), work.design, annealed_chains(work),
+                      chains.field().processes());
   return chains.rungs() == 1 ? by_annealing_alone(work, std::move(annealed))
                              : with_bridges(work, chains, std::move(annealed));
 }

@@ -6,6 +6,7 @@
 #include "host/graph/holders.hpp"
 #include "host/infer/batching.hpp"
 #include "host/infer/graph_rule.hpp"
+#include "host/infer/replica_share.hpp"
 
 namespace heatbath {
 namespace {
@@ -128,9 +129,11 @@ class QuadraticRule final : public GraphRule {
     return {parts_.of_size(backend_, rows * kMaxLanes), launcher_.batches(), replicas.depth};
   }
 
-  void describe(const Archive& archive, const Replicas& replicas) override {
+  void describe(const Archive& archive, const Replicas& replicas,
+                const ReplicaShare& share) override {
     weigh(replicas);
-    parts_.describe(archive, "partial energies");
+    share.describe(archive, "partial energies", parts_.buffer(),
+                   replicas.groups / replicas.groups_a_beta);
   }
 
  private:

@@ -78,12 +78,19 @@ void Tallies::add() {
 void Tallies::mark() { marks_.push_back(now()); }
 
 Tallies::Mark Tallies::now() const {
-  const std::vector<std::uint32_t> low_words = counts_.read();
+  const std::vector<std::uint32_t> low = low_words();
   Mark next{sweeps_, marks_.back().counts};
-  for (std::size_t i = 0; i < low_words.size(); ++i) {
-    next.counts[i] += low_words[i] - static_cast<std::uint32_t>(next.counts[i]);
+  for (std::size_t i = 0; i < low.size(); ++i) {
+    next.counts[i] += low[i] - static_cast<std::uint32_t>(next.counts[i]);
   }
   return next;
+}
+
+std::vector<std::uint32_t> Tallies::low_words() const {
+  const std::vector<std::uint32_t> own = counts_.read();
+  std::vector<std::int64_t> sums(own.begin(), own.end());
+  field_.processes().sum(sums);
+  return {sums.begin(), sums.end()};
 }
 
 void Tallies::forget(int sweeps) {
@@ -92,7 +99,9 @@ void Tallies::forget(int sweeps) {
 
 void Tallies::describe(const Archive& archive) {
   const std::size_t size = starts_.back() * kMaxLanes;
-  archive.buffer("counts", counts_, size);
+  std::vector<std::uint32_t> counts = low_words();
+  archive.values("counts", std::span(counts));
+  if (archive.is_loading() && field_.processes().is_first()) counts_.write(counts);
   archive.count("sweeps", sweeps_, 0, Plan::kMaxSweeps);
   std::size_t marks = marks_.size();
   archive.count("marks", marks, 1, sweeps_ + 1);

@@ -56,6 +56,9 @@ class Tallies {
 
   [[nodiscard]] Mark now() const;
 
+  /// The counts of all the processes, modulo 2^32.
+  [[nodiscard]] std::vector<std::uint32_t> low_words() const;
+
   const GraphField& field_;
   std::optional<int> rung_;
   std::vector<std::int64_t> starts_;

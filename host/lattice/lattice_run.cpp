@@ -52,6 +52,9 @@ LatticeRun::LatticeRun(Run& run, const LatticeOptions& options, const Model& mod
       plan_(plan_for(options, model, run.checkpoint())),
       ensemble_(model.shape, model.slots, sorted(options.betas), plan_.chains) {
   settle_fold(run.checkpoint(), ensemble_);
+  // A cluster may span the whole lattice, and a swap joins two groups.
+  ensemble_.share_among(run.share_out(), {.into_slabs = options.algorithm == Algorithm::gibbs,
+                                          .between_groups = !options.tempering});
   for (auto beta = options.betas.begin(); beta != options.betas.end(); ++beta) {
     const auto lower = std::ranges::find(ensemble_.betas, *beta) - ensemble_.betas.begin();
     places_.push_back(static_cast<int>(lower + std::count(options.betas.begin(), beta, *beta)));
@@ -61,11 +64,12 @@ LatticeRun::LatticeRun(Run& run, const LatticeOptions& options, const Model& mod
 Backend& LatticeRun::open_backend(double bytes) {
   const std::int64_t sites = ensemble_.shape.sites();
   // A state is unpacked, and then copied once on its way to the user.
-  double state = options_.keep_state ? 2.0 * static_cast<double>(sites) : 0;
-  if (options_.keep_corner) state += 4 * static_cast<double>(ensemble_.fold.group_words());
+  const ProcessGroup& processes = ensemble_.processes();
+  double state = options_.keep_state && processes.is_first() ? 2.0 * static_cast<double>(sites) : 0;
+  if (options_.keep_corner) state += 4 * static_cast<double>(ensemble_.share().slab.kept_words());
   return run_.open_backend(
-      {.core_seconds =
-           core_seconds_an_update_ * plan_.updates(sites) * static_cast<double>(places_.size()),
+      {.core_seconds = core_seconds_an_update_ * plan_.updates(sites) *
+                       static_cast<double>(places_.size()) / processes.place().size,
        .sweeps = plan_.all_sweeps(),
        .bytes = bytes + state + ensemble_.bytes() + Measurements::bytes(ensemble_, labels_)});
 }

@@ -79,7 +79,15 @@ void Measurements::describe(const Archive& archive) {
 
 void Measurements::observe(const SeriesSums& series) {
   const LatticeCounts counts{counts_.data(), ensemble_.lattices()};
-  field_.count(counts);
+  field_.count(
+      {&counts_.data()[std::int64_t{field_.whole().lattices.first_group} * ensemble_.fold.width],
+       counts.lattices});
+  // Whole numbers add up alike in any order, so each process goes on as if it had counted them all.
+  if (ProcessGroup& processes = ensemble_.processes(); processes.has_several()) {
+    std::vector<std::int64_t> sums = counts_.read();
+    processes.sum(sums);
+    counts_.write(sums);
+  }
   field_.backend().launch(ObserveLattices{counts, scale_, states_.data(), energies_.data(),
                                           origins_.data(), ensemble_.lattices_a_beta(), series},
                           {});

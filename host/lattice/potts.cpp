@@ -66,6 +66,9 @@ class PottsChains {
         lattices_(run, options,
                   {model_.shape(), kLabelsAWord, model_.labels(), core_seconds(model_, options),
                    options.keep_marginals}) {
+    if (options.keep_marginals && lattices_.ensemble().processes().has_several()) {
+      throw InputError("marginals cannot be shared among ranks; ask for them in one process");
+    }
     Checkpoint& checkpoint = run.checkpoint();
     require_labels(checkpoint, model_);
     checkpoint.require("marginals", options.keep_marginals ? "on" : "off");

@@ -23,14 +23,15 @@ std::vector<DrawClusters::Bath> cluster_baths(const Ensemble& ensemble, const En
 double ClusterField::bytes(const Ensemble& ensemble) {
   const auto nodes = static_cast<double>(DrawClusters::nodes(ensemble.fold.group_words()));
   if (nodes >= 0x1p32) throw InputError("Swendsen-Wang takes lattices of fewer than 2^32 sites");
-  return sizeof(std::uint32_t) * nodes * ensemble.groups();
+  return sizeof(std::uint32_t) * nodes * static_cast<double>(ensemble.share().groups.size());
 }
 
 ClusterField::ClusterField(Backend& backend, const Ensemble& ensemble, const EnergyScale& scale)
     : LatticeField(backend, ensemble),
       scale_(scale),
       baths_(backend, cluster_baths(ensemble, scale)),
-      parents_(backend, DrawClusters::nodes(ensemble.fold.group_words()) * ensemble.groups()) {}
+      parents_(backend,
+               DrawClusters::nodes(ensemble.fold.group_words()) * whole().lattices.groups) {}
 
 void ClusterField::scatter(std::uint64_t seed) {
   const Buffer<DrawClusters::Bath> no_bonds(backend(), ensemble().betas.size());
@@ -53,9 +54,9 @@ void ClusterField::draw(const DrawClusters::Bath* baths, Stream label_stream, co
   launch(whole(), DrawClusters::Step::plant, Stream::cluster_bonds);
   launch(whole(), DrawClusters::Step::join, Stream::cluster_bonds);
   // Across a seam two strips share a word, and may not write it at once.
-  if (colours().size() <= 2) return launch(whole(), DrawClusters::Step::relabel, label_stream);
-  for (const OnStrips& strips : colours())
-    launch(strips, DrawClusters::Step::relabel, label_stream);
+  if (colours() <= 2) return launch(whole(), DrawClusters::Step::relabel, label_stream);
+  for_each_colour(
+      [&](const OnStrips& strips) { launch(strips, DrawClusters::Step::relabel, label_stream); });
 }
 
 }  // namespace heatbath

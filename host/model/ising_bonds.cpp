@@ -26,6 +26,35 @@ SiteValues couplings_of(const LatticeShape& shape, const ArrayView& array) {
   return {"couplings", array, shape.axes(), !is_last};
 }
 
+/// A random bit for each bond, 128 to a block. It keeps the blocks that it made last, and not all,
+/// since a process may have room for only its own part of a lattice.
+class Glass {
+ public:
+  Glass(std::uint64_t seed, std::int64_t bonds)
+      : seed_(seed), recent_(std::min<std::uint64_t>(ceil_div(bonds, 128), kMostKept)) {}
+
+  bool is_negative(std::uint64_t bond) {
+    const std::uint64_t number = bond / 128;
+    Block& block = recent_[number % kMostKept];
+    if (block.number != number) {
+      block = {number, scalar::Random({seed_, 0}, Stream::lattice_bonds, 0, number)()};
+    }
+    return (block.bits[bond / 32 % 4] >> bond % 32 & 1) != 0;
+  }
+
+ private:
+  /// A prime, so that rows of any length spread over all the places.
+  static constexpr std::uint64_t kMostKept = 262'139;
+
+  struct Block {
+    std::uint64_t number = std::numeric_limits<std::uint64_t>::max();
+    scalar::RandomWords bits{};
+  };
+
+  std::uint64_t seed_;
+  std::vector<Block> recent_;
+};
+
 int axis_of(const Point& step) { return static_cast<int>(std::abs(step[1] + 2 * step[2])); }
 
 /// Calls `visit(place, link, from, axis)` at both ends of each bond, which leads forwards from
@@ -100,13 +129,9 @@ std::vector<std::uint32_t> Bonds::signs(const LatticeLayout& layout) const {
   if (values_) {
     fill([&](const Point& at, int axis) { return (*values_)(at, axis) < 0; });
   } else {
-    std::vector<scalar::RandomWords> glass(ceil_div(shape_.sites() * shape_.axes(), 128));
-    for (std::size_t i = 0; i < glass.size(); ++i) {
-      glass[i] = scalar::Random({seed_, 0}, Stream::lattice_bonds, 0, i)();
-    }
+    Glass glass(seed_, shape_.sites() * shape_.axes());
     fill([&](const Point& at, int axis) {
-      const std::uint64_t bond = shape_.index(at) * shape_.axes() + axis;
-      return glass[bond / 128][bond / 32 % 4] >> bond % 32 & 1;
+      return glass.is_negative(shape_.index(at) * shape_.axes() + axis);
     });
   }
   layout.copy_to_group(blocks);

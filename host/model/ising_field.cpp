@@ -66,10 +66,10 @@ EnergyScale IsingField::scale() const {
 
 void IsingField::draw(const IsingBath* baths, int groups_a_bath, Stream stream,
                       const Clock& clock) {
-  for (OnStrips strips : colours()) {
+  for_each_colour([&](OnStrips strips) {
     strips.lattices.groups_a_beta = groups_a_bath;
     backend().launch(rule_for({{strips}, bonds_, field_ != 0, baths, stream, clock}), {});
-  }
+  });
 }
 
 EnergyScale spin_scale(const LatticeShape& shape, double coupling, double field) {

@@ -89,13 +89,14 @@ LabelField::LabelField(Backend& backend, const Ensemble& ensemble, const LabelMo
 
 void LabelField::sweep(const Clock& clock) {
   if (!has_weights_) return sweep(clock, 1);
-  for (const OnStrips& strips : colours()) backend().launch(DrawPotts{job_on(strips, clock)}, {});
+  for_each_colour(
+      [&](const OnStrips& strips) { backend().launch(DrawPotts{job_on(strips, clock)}, {}); });
 }
 
 void LabelField::sweep(const Clock& clock, float coldness) {
-  for (const OnStrips& strips : colours()) {
+  for_each_colour([&](const OnStrips& strips) {
     backend().launch(DrawByCost{job_on(strips, clock), pair_, coldness}, {});
-  }
+  });
 }
 
 void LabelField::count(const LatticeCounts& counts) {
@@ -111,13 +112,13 @@ LabelJob LabelField::job_on(const OnStrips& strips, const Clock& clock) const {
 }
 
 void LabelField::start_from_unary(float coldness, std::uint64_t seed) {
-  for (const OnStrips& strips : colours()) {
+  for_each_colour([&](const OnStrips& strips) {
     LabelJob job = job_on(strips, {seed, 0});
-    job.lattices.groups_a_beta = job.lattices.groups;
+    job.lattices.groups_a_beta = ensemble().groups();
     job.baths = baths_.data();
     job.stream = Stream::lattice_start;
     backend().launch(DrawByCost{job, pair_, coldness}, {});
-  }
+  });
 }
 
 }  // namespace heatbath

@@ -1,41 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
+#include "host/model/ensemble.hpp"
 #include "host/model/lattice_layout.hpp"
+#include "host/model/lattice_words.hpp"
 #include "kernels/backend.hpp"
 
 namespace heatbath {
 
-class Archive;
-
-/// How many lattices there are to be, and how they will be kept.
-class Ensemble {
- public:
-  /// `slots` is the sites to a word. Throws InputError if the kernels cannot number so many.
-  Ensemble(LatticeShape lattice, int sites_a_word, std::vector<double> rising_betas,
-           int chains_a_beta);
-
-  [[nodiscard]] int groups_a_beta() const { return ceil_div(chains, fold.width); }
-  [[nodiscard]] int groups() const { return groups_a_beta() * static_cast<int>(betas.size()); }
-
-  /// With those that only fill a group.
-  [[nodiscard]] int lattices_a_beta() const { return groups_a_beta() * fold.width; }
-  [[nodiscard]] int lattices() const { return groups() * fold.width; }
-
-  /// The memory of the lattices and their tables, and that of one row of every block.
-  [[nodiscard]] double bytes() const;
-  [[nodiscard]] double row_bytes() const { return 4.0 * kMaxLanes * fold.blocks(shape); }
-
-  LatticeShape shape;
-  int slots;
-  std::vector<double> betas;
-  int chains;
-  LatticeFold fold;
-};
-
-/// An ensemble of lattices on a back end. Every label starts as 0.
+/// This process's share of an ensemble of lattices, on a back end. Every label starts as 0. All the
+/// processes must make the same calls.
 class LatticeField {
  public:
   LatticeField(Backend& backend, const Ensemble& ensemble);
@@ -43,40 +20,43 @@ class LatticeField {
 
   virtual void sweep(const Clock& clock) = 0;
 
-  /// Adds to each lattice's counts.
+  /// Adds the share's sites to the counts, of which its first lattice has the first.
   virtual void count(const LatticeCounts& counts) = 0;
 
   /// How the counts give the energy that beta multiplies.
   [[nodiscard]] virtual EnergyScale scale() const = 0;
 
-  /// The labels of one lattice, in row-major order.
+  /// The labels of one lattice, in row-major order. Only the first process gets any.
   [[nodiscard]] std::vector<std::uint8_t> labels(int beta, int chain) const;
   [[nodiscard]] Corner corner(int beta) const;
 
-  /// The words as they lie, which depend on the fold and not on the back end.
-  void describe(const Archive& archive);
+  /// The words as they lie, which depend on the fold and not on the back end or the processes.
+  void describe(const Archive& archive) { words_.describe(archive); }
 
   [[nodiscard]] Backend& backend() const { return backend_; }
   [[nodiscard]] const Ensemble& ensemble() const { return ensemble_; }
   [[nodiscard]] const LatticeLayout& layout() const { return layout_; }
 
-  /// A job on every site, and one on the sites of each colour.
+  /// A job on every site of the share.
   [[nodiscard]] const OnStrips& whole() const { return whole_; }
-  [[nodiscard]] const std::vector<OnStrips>& colours() const { return colours_; }
+
+  [[nodiscard]] int colours() const { return static_cast<int>(layout_.colours().size()); }
+
+  /// Has `redraw` launch a job on each colour in turn. A slab's edges go first, and travel to the
+  /// other processes while its interior is redrawn.
+  void for_each_colour(const std::function<void(const OnStrips&)>& redraw);
 
  private:
-  [[nodiscard]] std::vector<std::uint32_t> group_with(int beta, int chain) const;
-
   Backend& backend_;
   Ensemble ensemble_;
+  LatticeShare share_;
   LatticeLayout layout_;
   Buffer<Stencil> stencils_;
   Buffer<Link> links_;
   Buffer<Strip> strips_;
   Buffer<Strip> strips_in_order_;
-  Buffer<std::uint32_t> words_;
+  LatticeWords words_;
   OnStrips whole_;
-  std::vector<OnStrips> colours_;
 };
 
 }  // namespace heatbath

@@ -52,20 +52,26 @@ FoldedAxis::FoldedAxis(std::int64_t axis_length, int most_folds)
       layers(most_folds == 1 ? length : 2 * ceil_div(length, 2 * most_folds)),
       folds(static_cast<int>((length - 1) / layers) + 1) {}
 
-std::vector<Stretch> FoldedAxis::stretches() const {
-  const std::int64_t last_site = (length - 1) % layers;
+std::vector<Stretch> FoldedAxis::stretches(std::int64_t first, std::int64_t end) const {
   std::vector<Stretch> all;
   for (std::int64_t parity = 0; parity < 2; ++parity) {
-    std::int64_t next = parity;
-    for (const std::int64_t alone : {std::int64_t{0}, last_site, layers - 1, layers}) {
+    std::int64_t next = first + parity;
+    for (const std::int64_t alone :
+         {first, std::clamp(last_layer(), first, end - 1), end - 1, end}) {
       if (next < alone) all.push_back({next, (alone - next + 1) / 2});
       if (next < alone) next += 2 * all.back().layers;
-      if (next != alone || alone == layers) continue;
+      if (next != alone || alone == end) continue;
       all.push_back({alone, 1});
       next += 2;
     }
   }
   return all;
+}
+
+std::array<std::int64_t, 3> FoldedAxis::beside(std::int64_t layer) const {
+  const std::int64_t across_the_end = layer == last_layer() ? 0 : layer;
+  return {(layer + layers - 1) % layers, (layer + 1) % layers,
+          layer == 0 ? last_layer() : across_the_end};
 }
 
 LatticeFold LatticeFold::best(const LatticeShape& shape, int slots, int chains) {

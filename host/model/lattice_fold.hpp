@@ -20,8 +20,16 @@ struct FoldedAxis {
   /// With at most `most_folds`.
   FoldedAxis(std::int64_t axis_length, int most_folds);
 
-  /// Between them they cover the layers.
-  [[nodiscard]] std::vector<Stretch> stretches() const;
+  /// Between them they cover the layers from `first` up to `end`. Each that touches a layer outside
+  /// those is a single layer.
+  [[nodiscard]] std::vector<Stretch> stretches(std::int64_t first, std::int64_t end) const;
+  [[nodiscard]] std::vector<Stretch> stretches() const { return stretches(0, layers); }
+
+  /// The layers that may hold a neighbour of a layer's sites, perhaps with repeats and itself.
+  [[nodiscard]] std::array<std::int64_t, 3> beside(std::int64_t layer) const;
+
+  /// That of the axis's last site.
+  [[nodiscard]] std::int64_t last_layer() const { return (length - 1) % layers; }
 
   bool operator==(const FoldedAxis&) const = default;
 
@@ -53,6 +61,7 @@ struct LatticeFold {
   [[nodiscard]] Point point_of(const Point& layers, int slot) const;
 
   [[nodiscard]] int slots_used() const { return axes[0].folds * axes[1].folds * axes[2].folds; }
+  [[nodiscard]] const FoldedAxis& outermost() const { return axes[order[0]]; }
   [[nodiscard]] int lane_axis() const { return order[2]; }
   [[nodiscard]] std::int64_t group_words() const;
 

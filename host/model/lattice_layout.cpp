@@ -2,30 +2,55 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
+#include <set>
 #include <utility>
 
 namespace heatbath {
 
-LatticeLayout::LatticeLayout(const LatticeShape& shape, const LatticeFold& fold, int slots,
-                             int strip_words)
-    : fold_(fold), slot_bits_(32 / slots) {
-  std::vector<Patch> patches;
-  for (const Stretch& a : fold.axes[0].stretches()) {
-    for (const Stretch& b : fold.axes[1].stretches()) {
-      for (const Stretch& c : fold.axes[2].stretches()) add_patches(shape, {a, b, c}, patches);
+namespace {
+
+/// Calls `visit(stretches)` for each box of them, over some of the outermost layers.
+template <class Visit>
+void for_each_box(const LatticeFold& fold, const IndexRange& outermost, const Visit& visit) {
+  const auto along = [&](int axis) {
+    return axis == fold.order[0] ? fold.outermost().stretches(outermost.first, outermost.end)
+                                 : fold.axes[axis].stretches();
+  };
+  const std::array stretches{along(0), along(1), along(2)};
+  for (const Stretch& a : stretches[0]) {
+    for (const Stretch& b : stretches[1]) {
+      for (const Stretch& c : stretches[2]) visit(std::array{a, b, c});
     }
   }
-  for (int colour = 0; colour < OnStrips::kMaxColours; ++colour) {
+}
+
+Point first_layers(const std::array<Stretch, 3>& box) {
+  return {box[0].first, box[1].first, box[2].first};
+}
+
+}  // namespace
+
+LatticeLayout::LatticeLayout(const LatticeShape& shape, const LatticeFold& fold, Slab slab,
+                             int slots, int strip_words)
+    : fold_(fold), slab_(std::move(slab)), slot_bits_(32 / slots) {
+  // A colour's place among those of the whole lattice is part of the key to its random numbers.
+  std::set<int> colours;
+  for_each_box(fold, {0, fold.outermost().layers}, [&](const auto& box) {
+    for (const auto& used : slots_by_colour(shape, first_layers(box))) colours.insert(used.first);
+  });
+  std::vector<Patch> patches;
+  for_each_box(fold, slab_.layers(), [&](const auto& box) { add_patches(shape, box, patches); });
+  const auto add_all = [&](int colour, bool is_edge) {
     const auto first = std::ssize(strips_);
     for (const Patch& patch : patches) {
-      if (patch.colour == colour) add_strips(patch, strip_words);
+      if (patch.colour == colour && patch.is_edge == is_edge) add_strips(patch, strip_words);
     }
-    if (std::ssize(strips_) == first) continue;
     std::ranges::sort(strips_.begin() + first, strips_.end(), {}, &Strip::first);
     put_like_with_like(std::span(strips_).subspan(first));
-    colour_ends_.push_back(static_cast<int>(strips_.size()));
-  }
+    return IndexRange{first, std::ssize(strips_)};
+  };
+  for (const int colour : colours)
+    colours_.push_back({add_all(colour, true), add_all(colour, false)});
   for (Strip& strip : strips_) {
     strip.block = static_cast<std::int32_t>(blocks_);
     blocks_ += ceil_div(int{strip.words}, kMaxLanes);
@@ -42,19 +67,25 @@ void LatticeLayout::put_like_with_like(std::span<Strip> strips) const {
   }
 }
 
-void LatticeLayout::add_patches(const LatticeShape& shape, const std::array<Stretch, 3>& stretches,
-                                std::vector<Patch>& patches) {
-  const Point layers{stretches[0].first, stretches[1].first, stretches[2].first};
-  std::map<int, std::vector<int>> slots_by_colour;
+std::map<int, std::vector<int>> LatticeLayout::slots_by_colour(const LatticeShape& shape,
+                                                               const Point& layers) const {
+  std::map<int, std::vector<int>> slots;
   for (int slot = 0; slot < fold_.slots_used(); ++slot) {
     const Point at = fold_.point_of(layers, slot);
-    if (std::ranges::equal(at, shape.lengths(), std::less())) {
-      slots_by_colour[shape.colour(at)].push_back(slot);
-    }
+    if (std::ranges::equal(at, shape.lengths(), std::less()))
+      slots[shape.colour(at)].push_back(slot);
   }
-  for (const auto& [colour, slots] : slots_by_colour) {
-    patches.push_back({colour, stretches, static_cast<int>(stencils_.size())});
-    add_stencil(shape, layers, slots, slots_by_colour.size() == 1);
+  return slots;
+}
+
+void LatticeLayout::add_patches(const LatticeShape& shape, const std::array<Stretch, 3>& stretches,
+                                std::vector<Patch>& patches) {
+  const Point layers = first_layers(stretches);
+  const bool is_edge = slab_.is_edge(layers[fold_.order[0]]);
+  const auto colours = slots_by_colour(shape, layers);
+  for (const auto& [colour, slots] : colours) {
+    patches.push_back({colour, is_edge, stretches, static_cast<int>(stencils_.size())});
+    add_stencil(shape, layers, slots, colours.size() == 1);
   }
 }
 
@@ -63,13 +94,14 @@ void LatticeLayout::add_stencil(const LatticeShape& shape, const Point& layers,
   const auto mask_of = [&](int slot) { return ((1U << slot_bits_) - 1) << slot * slot_bits_; };
   Stencil stencil{.sites = 0, .is_simple = has_whole_words};
   for (const int slot : slots) stencil.sites |= mask_of(slot);
+  const std::int64_t own = slab_.place_of(fold_.word_of(layers));
   for (const Point& step : shape.steps()) {
     Link& link = links_.emplace_back();
     for (const int slot : slots) {
       const auto neighbour = shape.neighbour(fold_.point_of(layers, slot), step);
       if (!neighbour) continue;
       const WordAndSlot place = fold_.place_of(*neighbour);
-      const std::int64_t offset = place.word - fold_.word_of(layers);
+      const std::int64_t offset = slab_.place_of(place.word) - own;
       const std::uint32_t turn = (place.slot - slot) * slot_bits_ & 31;
       const Link::Part& first = link.parts[0];
       const bool is_first = first.mask == 0 || (first.offset == offset && first.turn == turn);
@@ -99,7 +131,7 @@ void LatticeLayout::add_strips(const Patch& patch, int strip_words) {
     for (const std::int64_t end = word + stretches[inner].layers * fold_.width; word < end;) {
       const auto words = static_cast<std::int16_t>(std::min(
           {end - word, std::int64_t{strip_words}, kWordsACounter - word % kWordsACounter}));
-      strips_.push_back({word, words, static_cast<std::int16_t>(patch.stencil), 0});
+      strips_.push_back({slab_.place_of(word), words, static_cast<std::int16_t>(patch.stencil), 0});
       word += words;
     }
   }

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
-#include "host/model/lattice_fold.hpp"
+#include "host/model/lattice_share.hpp"
 #include "kernels/jobs/lattice.hpp"
 
 namespace heatbath {
@@ -23,18 +24,25 @@ struct SitePlace {
   }
 };
 
-/// The tables that tell kernels the shape of a folded lattice.
+/// The tables that tell kernels the shape of a slab of a folded lattice.
 class LatticeLayout {
  public:
   /// `strip_words` is a multiple of kMaxLanes, and changes nothing but how the work is shared out.
-  LatticeLayout(const LatticeShape& shape, const LatticeFold& fold, int slots, int strip_words);
+  LatticeLayout(const LatticeShape& shape, const LatticeFold& fold, Slab slab, int slots,
+                int strip_words);
 
   [[nodiscard]] const std::vector<Stencil>& stencils() const { return stencils_; }
   [[nodiscard]] const std::vector<Link>& links() const { return links_; }
 
-  /// Colour after colour. Each colour that has sites ends at one of colour_ends().
+  /// Where a colour's strips are: first those of the slab's edges, and then the others.
+  struct Colour {
+    IndexRange edges;
+    IndexRange interior;
+  };
+
+  /// Colour after colour. colours() lists each that has sites, though perhaps in another slab.
   [[nodiscard]] const std::vector<Strip>& strips() const { return strips_; }
-  [[nodiscard]] const std::vector<int>& colour_ends() const { return colour_ends_; }
+  [[nodiscard]] const std::vector<Colour>& colours() const { return colours_; }
 
   /// Has neighbours in the list take equally long, since two share a warp. None moves far.
   void put_like_with_like(std::span<Strip> strips) const;
@@ -56,13 +64,13 @@ class LatticeLayout {
     }
   }
 
-  /// Calls `visit(point, place)` for every site.
+  /// Calls `visit(point, place)` for every site of the slab.
   template <class Visit>
   void for_each_site(const Visit& visit) const {
     Point step{};
     step[fold_.lane_axis()] = 2;
     for (const Strip& strip : strips_) {
-      const Point layers = fold_.layers_of(strip.first);
+      const Point layers = fold_.layers_of(slab_.words().first + strip.first);
       for (int slot = 0; slot < fold_.slots_used(); ++slot) {
         if ((stencils_[strip.stencil].sites >> slot * slot_bits_ & 1) == 0) continue;
         Point at = fold_.point_of(layers, slot);
@@ -78,10 +86,13 @@ class LatticeLayout {
   /// The words of a box of stretches that have sites of one colour.
   struct Patch {
     int colour;
+    bool is_edge;
     std::array<Stretch, 3> stretches;
     int stencil;
   };
 
+  [[nodiscard]] std::map<int, std::vector<int>> slots_by_colour(const LatticeShape& shape,
+                                                                const Point& layers) const;
   void add_patches(const LatticeShape& shape, const std::array<Stretch, 3>& stretches,
                    std::vector<Patch>& patches);
   void add_stencil(const LatticeShape& shape, const Point& layers, std::span<const int> slots,
@@ -89,11 +100,12 @@ class LatticeLayout {
   void add_strips(const Patch& patch, int strip_words);
 
   LatticeFold fold_;
+  Slab slab_;
   int slot_bits_;
   std::vector<Stencil> stencils_;
   std::vector<Link> links_;
   std::vector<Strip> strips_;
-  std::vector<int> colour_ends_;
+  std::vector<Colour> colours_;
   std::int64_t blocks_ = 0;
 };
 

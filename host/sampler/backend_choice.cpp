@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "heatbath/error.hpp"
 #include "host/sampler/checks.hpp"
@@ -28,7 +29,11 @@ constexpr double kLeastShareSeconds = 10e-6;
 std::vector<std::string> instruction_sets() { return cpu_instruction_sets(); }
 
 int threads_for(const RunOptions& options) {
-  return options.threads ? in_range("threads", *options.threads, 1, kMaxThreads) : cpu_threads();
+  if (options.threads) return in_range("threads", *options.threads, 1, kMaxThreads);
+  const int sharers = processes_of(options).place_on_machine().size;
+  if (sharers == 1) return cpu_threads();
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / sharers, 1,
+                    cpu_threads());
 }
 
 BackendChoice backend_choice(const RunOptions& options) {
@@ -38,6 +43,10 @@ BackendChoice backend_choice(const RunOptions& options) {
   if (std::ranges::find(usable, simd) == usable.end()) {
     throw InputError(fmt::format("this CPU cannot run the instruction set '{}'; it has {}", simd,
                                  fmt::join(usable, ", ")));
+  }
+  if (const ProcessGroup& processes = processes_of(options);
+      processes.has_several() && options.device != Device::cpu) {
+    cuda_take_turn(processes.place_on_machine().rank);
   }
   if (options.device == Device::cuda) {
     if (const auto obstacle = cuda_obstacle()) throw Error("cannot use CUDA: " + *obstacle);

@@ -12,6 +12,7 @@
 #include "heatbath/error.hpp"
 #include "host/checkpoint/archive.hpp"
 #include "host/sampler/checks.hpp"
+#include "host/sampler/one_process.hpp"
 
 namespace heatbath {
 namespace {
@@ -24,7 +25,17 @@ std::optional<std::string> checkpoint_of(const RunOptions& options, const char* 
   return options.checkpoint;
 }
 
+/// Whether the progress callback of any process returns false.
+bool is_refused(const RunOptions& options, double share) {
+  const bool by_own = options.progress && !options.progress(share);
+  return processes_of(options).greatest(by_own ? 1 : 0) > 0;
+}
+
 }  // namespace
+
+ProcessGroup& processes_of(const RunOptions& options) {
+  return options.processes != nullptr ? *options.processes : one_process();
+}
 
 std::uint64_t seed_for(const RunOptions& options) {
   if (options.seed) return *options.seed;
@@ -48,9 +59,14 @@ void require_memory(double bytes) {
 }
 
 Run::Run(const RunOptions& options, BackendChoice choice, const char* job)
-    : options_(options), choice_(std::move(choice)), checkpoint_(checkpoint_of(options, job)) {
+    : options_(options),
+      processes_(processes_of(options)),
+      choice_(std::move(choice)),
+      checkpoint_(checkpoint_of(options, job), processes_) {
   if (options.time_limit) require_positive("the time limit", *options.time_limit);
-  report_.seed = seed_for(options);
+  auto first_seed = static_cast<std::int64_t>(processes_.is_first() ? seed_for(options) : 0);
+  processes_.sum({&first_seed, 1});
+  report_.seed = first_seed;
   report_.resumed = checkpoint_.is_resumed();
   if (!checkpoint_) return;
   checkpoint_.require("job", job);
@@ -74,7 +90,7 @@ void Run::at_one_go(const std::function<void()>& sweeps) {
 }
 
 bool Run::is_cancelled(double share) try {
-  is_unwanted_ = is_unwanted_ || (options_.progress && !options_.progress(share));
+  is_unwanted_ = is_unwanted_ || is_refused(options_, share);
   return is_unwanted_;
 } catch (...) {
   save();
@@ -97,6 +113,9 @@ void Run::save() {
 }
 
 Backend& Run::open_backend(Cost cost) {
+  if (processes_.has_several() && (!is_shared_out_ || rider_ != nullptr)) {
+    throw InputError("this job cannot be shared among ranks; run it in one process");
+  }
   if (rider_ != nullptr) {
     cost.core_seconds += rider_->cost().core_seconds;
     cost.bytes += rider_->cost().bytes;
@@ -150,9 +169,7 @@ Batches Run::loop(const Plan& plan, const std::function<void(const Sweep&)>& swe
   if (report_.ending != Ending::cancelled) {
     if (warmup < plan.warmup || sweeps < plan.sweeps) report_.ending = Ending::time_limit;
     // This loop is whole, so a refusal here stops only what would follow.
-    if (options_.progress && !is_unwanted_) {
-      is_unwanted_ = !options_.progress(std::clamp(time_used(), end_share_, 1.0));
-    }
+    is_unwanted_ = is_unwanted_ || is_refused(options_, std::clamp(time_used(), end_share_, 1.0));
   }
   start_share_ = end_share_;
   report_.chains = plan.chains;
@@ -245,7 +262,8 @@ RunReport Run::report(const Plan& done) const {
 }
 
 double Run::seconds() const {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  const std::chrono::duration<double> own = std::chrono::steady_clock::now() - start_;
+  return processes_.greatest(own.count());
 }
 
 }  // namespace heatbath

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "heatbath/process_group.hpp"
 #include "heatbath/run.hpp"
 #include "host/checkpoint/checkpoint.hpp"
 #include "host/sampler/batches.hpp"
@@ -56,6 +57,9 @@ BackendChoice backend_choice(const RunOptions& options);
 /// The most CPU threads that the options allow. Throws InputError if they are out of range.
 int threads_for(const RunOptions& options);
 
+/// The options' group, or that of this process alone.
+ProcessGroup& processes_of(const RunOptions& options);
+
 /// The options' seed, or a fresh one.
 std::uint64_t seed_for(const RunOptions& options);
 
@@ -73,6 +77,9 @@ class Rider {
 /// The sweep loop that every job goes through, with its seed, clock, time limit, progress and
 /// checkpoint. That is saved between two sweeps of a loop, and at each rest(). A job that resumes
 /// must come back to the same loop, and ask only for the sweeps that were left.
+///
+/// The processes of a group have one seed and one clock, and are cancelled together, so they decide
+/// everything alike. In return they must all make the same calls.
 class Run {
  public:
   /// Throws InputError for a bad time limit or checkpoint. The clock starts here. Only a job that
@@ -92,6 +99,13 @@ class Run {
 
   /// Call it before open_backend().
   void carry(Rider& rider) { rider_ = &rider; }
+
+  /// For a job that shares its work among the processes. open_backend() refuses any other that has
+  /// several.
+  ProcessGroup& share_out() {
+    is_shared_out_ = true;
+    return processes_;
+  }
 
   /// Must be called once, before loop(). Throws InputError if the job cannot fit in memory.
   Backend& open_backend(Cost cost);
@@ -171,6 +185,8 @@ class Run {
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const RunOptions& options_;
+  ProcessGroup& processes_;
+  bool is_shared_out_ = false;
   BackendChoice choice_;
   std::unique_ptr<Backend> backend_;
   Rider* rider_ = nullptr;

@@ -165,6 +165,12 @@ class CudaBackend final : public Backend {
 
 }  // namespace
 
+void cuda_take_turn(int turn) {
+  int gpus = 0;
+  if (cudaGetDeviceCount(&gpus) == cudaSuccess) return check(cudaSetDevice(turn % gpus));
+  cudaGetLastError();
+}
+
 std::optional<std::string> cuda_obstacle() {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {

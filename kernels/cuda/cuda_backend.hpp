@@ -8,6 +8,9 @@
 
 namespace heatbath {
 
+/// Makes GPU `turn`, modulo those that there are, the current one. With none it does nothing.
+void cuda_take_turn(int turn);
+
 /// Why no GPU can be used, or nothing if one can.
 std::optional<std::string> cuda_obstacle();
 

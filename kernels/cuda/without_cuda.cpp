@@ -5,6 +5,8 @@
 
 namespace heatbath {
 
+void cuda_take_turn(int /*turn*/) {}
+
 std::optional<std::string> cuda_obstacle() { return "this build has no CUDA support"; }
 
 std::unique_ptr<Backend> make_cuda_backend(void* /*stream*/) { throw Error(*cuda_obstacle()); }

@@ -87,7 +87,13 @@ struct StepChains {
   int steps_kept;  ///< Those that `draws` has seen before this job.
   StepCounts* counts;
 
-  [[nodiscard]] HB_SHARED_INLINE int tiles() const { return ceil_div(chains, kTileChains); }
+  /// Those that are left to other processes.
+  int tiles_before;
+  int tiles_after;
+
+  [[nodiscard]] HB_SHARED_INLINE int tiles() const {
+    return ceil_div(chains, kTileChains) - tiles_before - tiles_after;
+  }
 };
 
 /// The rule for one type of model, as compiled for each back end. Those not compiled are null.

@@ -60,6 +60,11 @@ struct Lattices {
   int degree;
   const Stencil* stencils;
   const Link* links;
+
+  /// Where processes share the lattices: the first word's group and its place in that group, as one
+  /// process would number them. They choose the random numbers and the temperature.
+  int first_group;
+  std::int64_t first_word;
 };
 
 /// Some strips of every group.

@@ -23,6 +23,15 @@ struct Replicas {
   int groups;
   int groups_a_beta;  ///< The groups of one temperature are consecutive, the hottest first.
 
+  /// Of each temperature's groups, those that other processes have: before these, and in all.
+  int groups_before;
+  int groups_elsewhere;
+
+  /// As one process would number it, which chooses its random numbers.
+  [[nodiscard]] HB_SHARED_INLINE int among_all(int group) const {
+    return groups_before + group + group / groups_a_beta * groups_elsewhere;
+  }
+
   /// Two rows of flags follow the variables, and so go along with a state when it is swapped.
   [[nodiscard]] HB_SHARED_INLINE int forbidden_row() const { return variables; }
   [[nodiscard]] HB_SHARED_INLINE int from_hottest_row() const { return variables + 1; }

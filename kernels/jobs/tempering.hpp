@@ -17,6 +17,8 @@ struct SwapReplicas {
   int depth;
   int groups;
   int groups_a_beta;
+  int groups_before;  ///< This and the next are as in Replicas.
+  int groups_elsewhere;
 
   int first_pair;  ///< 0 or 1. Pair p is betas p and p + 1.
   const double* betas;

@@ -15,7 +15,7 @@ class BlockDrawer {
         words_(job.replicas.lane(group, lane)),
         cells_(job.cells + (group * job.cells_a_group + job.first_cells[batch]) * kMaxLanes + lane),
         log2_weight_(log2_weight_of_unit(job.heat, job.replicas, group)),
-        random_(job.heat.clock, Stream::graph, group, lane) {}
+        random_(job.heat.clock, Stream::graph, job.replicas.among_all(group), lane) {}
 
   /// Returns the places that the lookups have not used.
   [[nodiscard]] HB_INLINE const std::uint32_t* look_up(const Turn& turn) const {

@@ -187,7 +187,7 @@ HB_INLINE void work(const StepChains& job, const Model& model, int tile, const T
   Tally accepted{};
   Tally defined{};
   team.for_each(StepChains::kTileChains, [&](int i) {
-    const int chain = tile * StepChains::kTileChains + i;
+    const int chain = (job.tiles_before + tile) * StepChains::kTileChains + i;
     if (i % kRealLanes != 0 || chain >= job.chains) return;
     if (job.steps == 0) return Walkers<Model, false>(job, model, chain).evaluate();
     if constexpr (std::is_same_v<Model, Classic>) {

@@ -142,7 +142,8 @@ HB_INLINE void relabel(const DrawClusters& job, const StripLanes& lanes, int i, 
     for (int lane = 0; lane < lanes.inside(i); ++lane)
       roots[lane] = forest.root(nodes[lane] - slot);
     const Bits root = load(roots.data());
-    const Bits word = Random::of_sites(job.clock, job.stream, lanes.group(), root)()[0];
+    const int group = job.lattices.first_group + lanes.group();
+    const Bits word = Random::of_sites(job.clock, job.stream, group, root)()[0];
     labels |= (root == 0 ? Bits{} : exchange_lanes(multiply_wide(word, job.labels)[1])) << 8 * slot;
   }
   lanes.write(i, labels);

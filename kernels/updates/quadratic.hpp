@@ -113,7 +113,7 @@ HB_INLINE void work(const DrawQuadratic<Depth>& job, int tile, const Team& team)
     const QuadraticSites model = job.model;
     std::uint32_t* words = held(job.replicas.lane(group, lane));
     const float log2_weight = log2_weight_of_unit(job.heat, job.replicas, group);
-    const Random random(job.heat.clock, Stream::graph, group, lane);
+    const Random random(job.heat.clock, Stream::graph, job.replicas.among_all(group), lane);
     std::array<Float, Depth> energies{};
     for (int first = job.batch_starts[batch], end = job.batch_starts[batch + 1]; first < end;
          first += kSites) {

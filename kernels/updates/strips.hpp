@@ -20,8 +20,9 @@ class StripLanes {
         links_(job.lattices.links + strip.stencil * job.lattices.degree),
         words_(held(job.lattices.words + group * job.lattices.group_words + strip.first)),
         group_(group),
-        beta_(static_cast<int>(static_cast<unsigned>(group) / job.lattices.groups_a_beta)),
-        chain_(static_cast<std::uint32_t>(group) * OnStrips::kMaxColours + job.colour),
+        beta_(static_cast<int>(among_all(job, group) / job.lattices.groups_a_beta)),
+        chain_(among_all(job, group) * OnStrips::kMaxColours + job.colour),
+        first_word_(job.lattices.first_word),
         lane_(lane),
         step_(step) {}
 
@@ -119,7 +120,7 @@ class StripLanes {
 
   /// The random numbers at i = 0.
   [[nodiscard]] HB_INLINE Random random(const Clock& clock, Stream stream) const {
-    return {clock, stream, chain_, static_cast<std::uint64_t>(strip_.first)};
+    return {clock, stream, chain_, static_cast<std::uint64_t>(first_word_ + strip_.first)};
   }
 
   /// Across a seam, another tile may read this word meanwhile, but only a slot that stays.
@@ -129,6 +130,10 @@ class StripLanes {
   }
 
  private:
+  [[nodiscard]] HB_INLINE static std::uint32_t among_all(const OnStrips& job, int group) {
+    return job.lattices.first_group + group;
+  }
+
   [[nodiscard]] HB_INLINE Mask is_inside(int i) const {
     return kLanes == 1 ? splat<Int>(0) == 0 : count_from(i) < int{strip_.words};
   }
@@ -140,6 +145,7 @@ class StripLanes {
   int group_;
   int beta_;
   std::uint32_t chain_;
+  std::int64_t first_word_;
   int lane_;
   int step_;
 };

@@ -15,6 +15,7 @@ HB_INLINE void work(const SwapReplicas& job, int tile, const Team& team) {
   const int number = tile / job.tiles_a_group();
   const int pair = job.first_pair + 2 * (number / job.groups_a_beta);
   const int group = pair * job.groups_a_beta + number % job.groups_a_beta;
+  const int among_all = job.groups_before + group + pair * job.groups_elsewhere;
 
   struct Decisions {
     std::array<std::array<float, kMaxLanes>, Replicas::kMostDepth> log_uniforms;
@@ -23,7 +24,7 @@ HB_INLINE void work(const SwapReplicas& job, int tile, const Team& team) {
   auto& decisions = team.template scratch<Decisions>();
   team.for_each(kMaxLanes, [&](int lane) {
     for (int layer = 0; layer < job.depth; layer += 4) {
-      const RandomWords words = Random(job.clock, Stream::tempering, group, lane)(layer / 4);
+      const RandomWords words = Random(job.clock, Stream::tempering, among_all, lane)(layer / 4);
       HB_UNROLL
       for (int i = 0; i < 4; ++i) {
         store(&decisions.log_uniforms[layer + i][lane], log(uniform(words[i])));

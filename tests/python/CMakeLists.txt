@@ -6,7 +6,11 @@ target_compile_options(library-bytes PRIVATE -O0)
 
 set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1
   HEATBATH_BUILD=${PROJECT_BINARY_DIR})
-foreach(subject IN ITEMS arrays checkpoints densities dimod docs graphs lattices pictures refusals running same_bytes)
+set(subjects arrays checkpoints densities dimod docs graphs lattices pictures refusals running same_bytes)
+if(TARGET MPI::MPI_CXX)
+  list(APPEND subjects ranks)
+endif()
+foreach(subject IN LISTS subjects)
   add_test(NAME Python.${subject} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider tests/python/test_${subject}.py)
   set_tests_properties(Python.${subject} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300)

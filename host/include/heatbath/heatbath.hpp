@@ -14,6 +14,7 @@
 #include "heatbath/picture.hpp"
 #include "heatbath/potts.hpp"
 #include "heatbath/prior.hpp"
+#include "heatbath/process_group.hpp"
 #include "heatbath/run.hpp"
 #include "heatbath/sampler.hpp"
 #include "heatbath/together.hpp"

@@ -8,6 +8,8 @@
 
 namespace heatbath {
 
+class ProcessGroup;
+
 enum class Device { automatic, cpu, cuda };
 
 /// Where and how any job runs. Only `seed` changes the result, unless the run is cut short.
@@ -26,6 +28,10 @@ struct RunOptions {
   /// The cudaStream_t for all work on the GPU, which comes after what is already queued there and
   /// has ended when the call returns. By default it is the calling thread's own stream.
   void* cuda_stream = nullptr;
+
+  /// The processes that share ising(), potts(), mh() or infer(); by default this one works alone.
+  /// Only the first gets a lattice's `state`.
+  ProcessGroup* processes = nullptr;
 
   /// Called between sweeps with the share done, from 0 to 1. Returning false ends the run.
   std::function<bool(double)> progress;
