@@ -1,6 +1,7 @@
 #include "host/model/ising_bonds.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -26,33 +27,40 @@ SiteValues couplings_of(const LatticeShape& shape, const ArrayView& array) {
   return {"couplings", array, shape.axes(), !is_last};
 }
 
-/// A random bit for each bond, 128 to a block. It keeps the blocks that it made last, and not all,
-/// since a process may have room for only its own part of a lattice.
+/// A random bit for each bond, 128 to a block. A process may have room for only its own part of a
+/// lattice, so this keeps about as many blocks as `own_bonds` fill, and makes others again.
 class Glass {
  public:
-  Glass(std::uint64_t seed, std::int64_t bonds)
-      : seed_(seed), recent_(std::min<std::uint64_t>(ceil_div(bonds, 128), kMostKept)) {}
+  Glass(std::uint64_t seed, std::int64_t bonds, std::int64_t own_bonds)
+      : seed_(seed),
+        place_bits_(static_cast<int>(std::bit_width<std::uint64_t>(own_bonds / 128))),
+        kept_(std::min<std::size_t>(ceil_div(bonds, 128), std::size_t{1} << place_bits_)),
+        numbers_(std::ssize(kept_) < ceil_div(bonds, 128) ? kept_.size() : 0) {
+    for (std::size_t number = 0; number < kept_.size(); ++number) make(number, number);
+  }
 
   bool is_negative(std::uint64_t bond) {
     const std::uint64_t number = bond / 128;
-    Block& block = recent_[number % kMostKept];
-    if (block.number != number) {
-      block = {number, scalar::Random({seed_, 0}, Stream::lattice_bonds, 0, number)()};
+    std::size_t place = number;
+    if (!numbers_.empty()) {
+      // The high bits spread rows whose length is a power of two over all the places.
+      place = (number ^ number >> place_bits_) & (kept_.size() - 1);
+      if (numbers_[place] != number) make(place, number);
     }
-    return (block.bits[bond / 32 % 4] >> bond % 32 & 1) != 0;
+    return (kept_[place][bond / 32 % 4] >> bond % 32 & 1) != 0;
   }
 
  private:
-  /// A prime, so that rows of any length spread over all the places.
-  static constexpr std::uint64_t kMostKept = 262'139;
-
-  struct Block {
-    std::uint64_t number = std::numeric_limits<std::uint64_t>::max();
-    scalar::RandomWords bits{};
-  };
+  /// Out of line, so that the look-up is inlined.
+  [[gnu::noinline]] void make(std::size_t place, std::uint64_t number) {
+    kept_[place] = scalar::Random({seed_, 0}, Stream::lattice_bonds, 0, number)();
+    if (!numbers_.empty()) numbers_[place] = number;
+  }
 
   std::uint64_t seed_;
-  std::vector<Block> recent_;
+  int place_bits_;
+  std::vector<scalar::RandomWords> kept_;
+  std::vector<std::uint64_t> numbers_;  ///< Of the blocks kept. Empty if those are all.
 };
 
 int axis_of(const Point& step) { return static_cast<int>(std::abs(step[1] + 2 * step[2])); }
@@ -129,7 +137,8 @@ std::vector<std::uint32_t> Bonds::signs(const LatticeLayout& layout) const {
   if (values_) {
     fill([&](const Point& at, int axis) { return (*values_)(at, axis) < 0; });
   } else {
-    Glass glass(seed_, shape_.sites() * shape_.axes());
+    Glass glass(seed_, shape_.sites() * shape_.axes(),
+                kSpinsAWord * layout.blocks_size(shape_.axes()));
     fill([&](const Point& at, int axis) {
       return glass.is_negative(shape_.index(at) * shape_.axes() + axis);
     });

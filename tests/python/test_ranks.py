@@ -65,7 +65,10 @@ def outcome(ranks, line, more):
     [
         (GLASS, [2, 3, 4]),
         ("ising --shape 23x10x37 --beta 0.3 --couplings bonds.npy --chains 1 --state", [3]),
-        ("ising --shape 2048x1030 --beta 0.44 --field 0.01 --chains 2 --state", [2]),
+        (
+            "ising --shape 2048x1030 --beta 0.44 --couplings glass --field 0.01 --chains 2 --state",
+            [2],
+        ),
         ("potts --unary costs.npy --beta 1 --neighbours 8 --chains 1 --state", [4]),
         ("ising --shape 50 --beta 0.5,0.2,0.3,0.4 --start random --chains 20 --state", [3]),
         ("infer ring.coo --method gibbs --blocks on --task map --chains 40 --output", [2]),
