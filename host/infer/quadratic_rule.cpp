@@ -14,6 +14,9 @@ namespace {
 using Edge = QuadraticSites::Edge;
 using Site = QuadraticSites::Site;
 
+/// The kernel brings so many edges or sites into its cache ahead of their use, past the last too.
+constexpr std::size_t kWarmedAhead = 4 * kMaxLanes;
+
 /// A stage's variables, with like numbers of edges side by side, so that a CPU foresees where their
 /// loops end and a warp's loops end together. They move only a short way, to keep their locality.
 std::vector<int> by_like_degrees(const Stage& stage, const GraphProblem& problem,
@@ -80,8 +83,8 @@ class QuadraticRule final : public GraphRule {
         problem_(design.problem),
         layout_(design),
         launcher_(backend, layout_.batching),
-        sites_(backend, layout_.sites.size()),
-        edges_(backend, layout_.edges.size()) {}
+        sites_(backend, layout_.sites.size() + kWarmedAhead),
+        edges_(backend, layout_.edges.size() + kWarmedAhead) {}
 
   /// A pair's log weight is l00 + (l10 - l00) u + (l01 - l00) v + (l11 - l10 - l01 + l00) u v.
   Scale set_weights(const Lists<double>& logs) override {

@@ -23,6 +23,7 @@ cudaStream_t stream_of(void* stream) {
 }
 
 void copy(void* to, const void* from, std::size_t bytes, cudaStream_t stream) {
+  if (bytes == 0) return;  // The pointers may then be null.
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
   check(cudaStreamSynchronize(stream));
 }

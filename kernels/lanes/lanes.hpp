@@ -53,7 +53,7 @@ HB_INLINE std::array<Float, 4> splat_four(const float* values) {
 /// early and with no tests, even what it may not need, where a CPU would rather skip the work.
 inline constexpr bool kLoadsEarly = kLanes == 1;
 
-/// Has a GPU bring the address into its nearest cache. It need not be a valid one.
+/// Has a GPU bring the address into its nearest cache.
 HB_INLINE void warm([[maybe_unused]] const void* address) {
 #ifdef __CUDA_ARCH__
   asm volatile("prefetch.global.L1 [%0];" : : "l"(address));
