@@ -110,7 +110,7 @@ void ChainRun::start(Backend& backend) {
 
 void ChainRun::start_or_resume(Backend& backend, Checkpoint& checkpoint) {
   allocate(backend);
-  if (checkpoint) require_facts(checkpoint);
+  if (checkpoint.wants_facts()) require_facts(checkpoint);
   const bool is_loaded = checkpoint.keep("chains", [this, &checkpoint](const Archive& archive) {
     archive.count("warmed", warmed_, 0, plan_.warmup);
     archive.count("sampled", sampled_);

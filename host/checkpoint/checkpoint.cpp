@@ -27,9 +27,9 @@ class Nowhere final : public Storage {
 }  // namespace
 
 Checkpoint::Checkpoint(std::optional<std::string> path, ProcessGroup& processes)
-    : path_(std::move(path)), writes_(processes.is_first()) {
+    : path_(std::move(path)), processes_(processes) {
   if (!path_) return;
-  if (writes_) StagedFile(*path_).remove_leftovers();
+  if (processes.is_first()) StagedFile(*path_).remove_leftovers();
   if (std::filesystem::exists(*path_)) reader_ = std::make_unique<PieceReader>(*path_);
   std::int64_t readers = is_resumed() ? 1 : 0;
   processes.sum({&readers, 1});
@@ -41,7 +41,20 @@ Checkpoint::Checkpoint(std::optional<std::string> path, ProcessGroup& processes)
 
 Checkpoint::~Checkpoint() = default;
 
+bool Checkpoint::wants_facts() const { return path_ || processes_.has_several(); }
+
+void Checkpoint::agree(const std::string& name, const std::string& text) const {
+  if (!processes_.has_several()) return;
+  const double own = crc32_of(std::as_bytes(std::span(text)), 0);
+  const double greatest = processes_.greatest(own);
+  if (greatest != -processes_.greatest(-own)) {
+    throw InputError(
+        fmt::format("the ranks differ in their {}; give them the same options and files", name));
+  }
+}
+
 void Checkpoint::require(const std::string& name, const std::string& text) {
+  agree(name, text);
   if (!path_) return;
   if (is_resumed() && stored(name) != text) {
     refuse(
@@ -51,12 +64,13 @@ void Checkpoint::require(const std::string& name, const std::string& text) {
 }
 
 void Checkpoint::require(const std::string& name, std::span<const double> numbers) {
-  if (path_) require(name, numbers.empty() ? "none" : fmt::format("{}", fmt::join(numbers, ",")));
+  if (wants_facts())
+    require(name, numbers.empty() ? "none" : fmt::format("{}", fmt::join(numbers, ",")));
 }
 
 void Checkpoint::require_all(const std::string& name,
                              const std::function<void(const Sink&)>& numbers) {
-  if (!path_) return;
+  if (!wants_facts()) return;
   std::uint32_t crc = 0;
   numbers([&](double number) { crc = crc32_of(std::as_bytes(std::span(&number, 1)), crc); });
   require(name, fmt::format("#{:08x}", crc));
@@ -79,7 +93,7 @@ void Checkpoint::save() const {
     for (auto [name, text] : facts_) Archive(storage, kFacts).list(name, text);
     for (const auto& [prefix, describe] : states_) describe({storage, prefix});
   };
-  if (Nowhere nowhere; !writes_) return save_in(nowhere);
+  if (Nowhere nowhere; !processes_.is_first()) return save_in(nowhere);
   PieceWriter writer(*path_);
   save_in(writer);
   writer.finish();

@@ -16,7 +16,8 @@ class Archive;
 class PieceReader;
 class ProcessGroup;
 
-/// What tells one run from another, and where the state of a run is. With no path it does nothing.
+/// What tells one run from another, and where the state of a run is. With no path it only
+/// compares the facts among processes.
 /// Its members throw InputError for a file that is damaged or of another run.
 class Checkpoint {
  public:
@@ -31,7 +32,13 @@ class Checkpoint {
   explicit operator bool() const { return path_.has_value(); }
   [[nodiscard]] bool is_resumed() const { return reader_ != nullptr; }
 
-  /// A fact of the run, on which the file must agree.
+  /// Whether there is a file or another process to compare facts with.
+  [[nodiscard]] bool wants_facts() const;
+
+  /// Throws InputError unless every process gives the same text.
+  void agree(const std::string& name, const std::string& text) const;
+
+  /// A fact of the run, on which the file and the other processes must agree.
   void require(const std::string& name, const std::string& text);
   void require(const std::string& name, std::span<const double> numbers);
   void require(const std::string& name, double number) { require(name, std::span(&number, 1)); }
@@ -64,7 +71,7 @@ class Checkpoint {
   [[nodiscard]] std::optional<std::uint64_t> recall(const std::string& name) const;
 
   std::optional<std::string> path_;
-  bool writes_;
+  ProcessGroup& processes_;
   std::unique_ptr<PieceReader> reader_;
   std::vector<std::pair<std::string, std::string>> facts_;
   std::vector<std::pair<std::string, Description>> states_;

@@ -70,6 +70,10 @@ RunReport sample(const Arguments& arguments, const PottsOptions& options, Lattic
 Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeReport& report) {
   Labelling best = with_progress("annealing", options,
                                  [](const auto& with_bar) { return best_labelling(with_bar); });
+  if (best.run.ending == Ending::cancelled ||
+      (best.run.ending == Ending::time_limit && options.run.checkpoint)) {
+    report.summary().add_doubt("the annealing was stopped before its cold end");
+  }
   report.summary()["states"] = best.states;
   report.summary()["map_cost"] = best.cost;
   report.summary().line("annealing",

@@ -54,7 +54,7 @@ InferOptions for_planning(InferOptions options) {
 /// Only marginals can be given more sweeps or another tolerance: the other tasks have schedules.
 void require_facts(Checkpoint& checkpoint, const GraphProblem& problem, const InferOptions& options,
                    bool is_exact) {
-  if (!checkpoint) return;
+  if (!checkpoint.wants_facts()) return;
   const auto require_given = [&](const char* name, const auto& value) {
     checkpoint.require(name, value ? fmt::format("{}", *value) : "usual");
   };

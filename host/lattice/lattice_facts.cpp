@@ -7,7 +7,7 @@ namespace heatbath {
 
 void require_lattice(Checkpoint& checkpoint, const LatticeShape& shape,
                      const LatticeOptions& options) {
-  if (!checkpoint) return;
+  if (!checkpoint.wants_facts()) return;
   const Point& lengths = shape.lengths();
   checkpoint.require("shape", std::vector<double>(lengths.begin(), lengths.begin() + shape.axes()));
   const bool wraps = shape.wraps(0) || shape.wraps(1) || shape.wraps(2);

@@ -75,6 +75,7 @@ Run::Run(const RunOptions& options, BackendChoice choice, const char* job)
     archive.count("sweeps", sweeps_made_, 0, std::numeric_limits<int>::max());
     archive.value("seconds", loop_seconds_);
   });
+  checkpoint_.agree("checkpoints", std::to_string(sweeps_made_));
   if (is_loaded) sweeps_saved_ = sweeps_made_;
 }
 

@@ -141,3 +141,34 @@ def test_a_failure_ends_the_job_with_one_error(line, words):
     status, output, errors = end(start(2, line))
     assert (status, output, len(errors)) == (2, "", 1)
     assert words in errors[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "words"),
+    [
+        ("--couplings up.npy", "--couplings down.npy", "differ in their couplings"),
+        ("--field 0.1", "--field 0.2", "differ in their field"),
+        ("--checkpoint early", "--checkpoint late", "differ in their checkpoints"),
+    ],
+)
+def test_ranks_that_hold_different_runs_are_refused(first, second, words):
+    line = "ising --shape 256x256 --beta 0.3 --chains 1 --seed 1 --warmup 2 --sweeps"
+    np.save("up.npy", np.ones((256, 256, 2)))
+    np.save("down.npy", -np.ones((256, 256, 2)))
+    end(start(1, f"{line} 10 --checkpoint early"))
+    end(start(1, f"{line} 20 --checkpoint late"))
+    status, output, errors = end(start(2, f"{line} 50 {first} : -n 1 {PROGRAM} {line} 50 {second}"))
+    assert (status, output, len(errors)) == (2, "", 1)
+    assert words in errors[0]
+
+
+def test_annealing_that_a_checkpoint_stops_early_is_not_converged():
+    for line in (
+        "infer ring.coo --method gibbs --task map",
+        "potts --unary costs.npy --beta 1 --map m.npy",
+    ):
+        Path("saved").unlink(missing_ok=True)
+        job = start(1, f"{line} --sweeps 9999999 --time-limit 0.2 --checkpoint saved")
+        status, _, errors = end(job)
+        assert status == 3
+        assert "before its cold end" in errors[0]
