@@ -18,17 +18,18 @@ find_library(WebP_LIBRARY webp REQUIRED)
 find_library(WebPMux_LIBRARY webpmux REQUIRED)
 
 add_library(heatbath_image STATIC
-  decode.cpp encode.cpp exif.cpp files.cpp fit.cpp fit_metadata.cpp jpeg.cpp matrix.cpp
-  npy_decode.cpp npy_encode.cpp npy_header.cpp npy_pages.cpp npy_types.cpp opencv_codecs.cpp
-  png_decode.cpp png_encode.cpp raster.cpp repack.cpp tiff_decode.cpp tiff_encode.cpp tiff_file.cpp
-  tiff_tags.cpp webp.cpp)
+  decode.cpp encode.cpp exif.cpp files.cpp fit.cpp fit_metadata.cpp jpeg.cpp late_codecs.cpp
+  matrix.cpp npy_decode.cpp npy_encode.cpp npy_header.cpp npy_pages.cpp npy_types.cpp
+  opencv_codecs.cpp png_decode.cpp png_encode.cpp raster.cpp repack.cpp tiff_decode.cpp
+  tiff_encode.cpp tiff_file.cpp tiff_tags.cpp webp.cpp)
 target_include_directories(heatbath_image PRIVATE ${PROJECT_SOURCE_DIR})
 add_library(heatbath::image ALIAS heatbath_image)
 
 # An installed copy links them by name, so that only those who use this target need to have them.
-set(found OpenCV::imgcodecs OpenCV::imgproc OpenCV::core JPEG::JPEG PNG::PNG TIFF::TIFF
+set(found OpenCV::imgproc OpenCV::core JPEG::JPEG PNG::PNG TIFF::TIFF
   ${WebPMux_LIBRARY} ${WebP_LIBRARY} heatbath_fmt)
-set(by_name opencv_imgcodecs opencv_imgproc opencv_core jpeg png tiff webpmux webp)
+set(by_name opencv_imgproc opencv_core jpeg png tiff webpmux webp)
 list(TRANSFORM found REPLACE .+ $<BUILD_INTERFACE:\\0>)
 list(TRANSFORM by_name REPLACE .+ $<INSTALL_INTERFACE:-l\\0>)
-target_link_libraries(heatbath_image PUBLIC heatbath::heatbath PRIVATE ${found} ${by_name})
+target_link_libraries(heatbath_image PUBLIC heatbath::heatbath PRIVATE ${found} ${by_name}
+  ${CMAKE_DL_LIBS})

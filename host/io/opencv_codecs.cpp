@@ -12,6 +12,7 @@
 #include "bytes.hpp"
 #include "codecs.hpp"
 #include "heatbath/error.hpp"
+#include "late_codecs.hpp"
 #include "matrix.hpp"
 #include "muted_stderr.hpp"
 
@@ -48,8 +49,8 @@ cv::Mat decode_with_opencv(std::string_view bytes) {
     throw InputError("a BMP, PNM or WebP file may not be larger than 2 GiB");
   }
   const MutedStderr muted;
-  cv::Mat samples =
-      cv::imdecode({unsigned_bytes(bytes), static_cast<int>(bytes.size())}, cv::IMREAD_UNCHANGED);
+  cv::Mat samples = late_codecs().imdecode({unsigned_bytes(bytes), static_cast<int>(bytes.size())},
+                                           cv::IMREAD_UNCHANGED);
   if (samples.empty()) throw_damaged();
   swap_red_and_blue(samples, samples);
   return samples;
@@ -60,7 +61,7 @@ std::string encode_with_opencv(const Raster& raster, std::string_view extension)
   std::vector<uchar> bytes;
   cv::Mat swapped;
   swap_red_and_blue(raster.samples, swapped);
-  if (!cv::imencode(std::string(extension), swapped, bytes)) {
+  if (!late_codecs().imencode(std::string(extension), swapped, bytes, {})) {
     throw Error(fmt::format("OpenCV could not encode the picture as {}", extension));
   }
   swapped.release();
