@@ -16,7 +16,7 @@ add_executable(heatbath_cli
   mask.cpp noise_plots.cpp
   fit.cpp fit_page.cpp
   infer.cpp infer_report.cpp
-  inspect.cpp ising.cpp lattice_options.cpp lattice_report.cpp mh.cpp
+  inspect.cpp ising.cpp lattice_file.cpp lattice_options.cpp lattice_report.cpp mh.cpp
   mh_files.cpp mh_plots.cpp paths.cpp potts.cpp ranks.cpp reference.cpp results.cpp train.cpp)
 set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
 target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)

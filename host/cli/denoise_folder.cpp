@@ -83,6 +83,7 @@ class FolderRun {
 
   void take(const fs::path& name) try {
     DenoisedFile file = denoise_file(job_for(name), page_);
+    if (file.results.is_interrupted()) tally(run_, file.run);
     file.results.write();
     tally(run_, file.run);
     options_.run.seed = run_->seed;
@@ -102,17 +103,32 @@ class FolderRun {
 
   Status finish() {
     if (!run_) return *failure_;
-    results_.add_run(*run_);
-    results_.line("output", fmt::format("{}: {} written, {} failed", job_.output.string(),
-                                        written(), results_["failed"].size()));
+    sum_up();
     if (job_.page) results_.add_page(*job_.page, page_.page(), *run_);
     const Status status = results_.deliver(job_.json);
     return failure_.value_or(status);
   }
 
-  [[nodiscard]] std::size_t written() const { return results_.fields().at("files").size(); }
+  /// Reports the pictures that were finished. The page would show an unfinished one too.
+  Status stop(std::size_t pictures) {
+    if (run_) {
+      run_->ending = Ending::cancelled;
+      sum_up();
+      results_.print(job_.json);
+    }
+    warn(fmt::format("interrupted; {} of {} pictures were written", written(), pictures));
+    return Status::interrupted;
+  }
 
  private:
+  [[nodiscard]] std::size_t written() const { return results_.fields().at("files").size(); }
+
+  void sum_up() {
+    results_.add_run(*run_);
+    results_.line("output", fmt::format("{}: {} written, {} failed", job_.output.string(),
+                                        written(), results_["failed"].size()));
+  }
+
   static std::string about(const fs::path& name, std::string_view message) {
     return fmt::format("{}: {}", name.string(), message);
   }
@@ -162,9 +178,7 @@ Status denoise_folder(const DenoiseJob& job) {
     for (const fs::path& name : listing.pictures) run.take(name);
     return run.finish();
   } catch (const Interrupted&) {
-    warn(fmt::format("interrupted; {} of {} pictures were written", run.written(),
-                     listing.pictures.size()));
-    return Status::interrupted;
+    return run.stop(listing.pictures.size());
   }
 }
 

@@ -56,8 +56,9 @@ Status run(Arguments& arguments) {
   Results results;
   add_inference(results, model, result, arguments.json);
   if (result.doubt) {
-    results.add_doubt(*result.doubt + "; run again with a longer --time-limit or more --sweeps" +
-                      (options.tempering ? "" : ", or with tempering"));
+    results.add_doubt(*result.doubt,
+                      std::string("run again with a longer --time-limit or more --sweeps") +
+                          (options.tempering ? "" : ", or with tempering"));
   }
   if (arguments.page) {
     Page page("Inference on a model");

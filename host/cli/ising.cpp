@@ -1,8 +1,7 @@
 #include "heatbath/ising.hpp"
 
-#include <algorithm>
-
 #include "cli/commands.hpp"
+#include "cli/lattice_file.hpp"
 #include "cli/lattice_report.hpp"
 #include "cli/progress.hpp"
 #include "cli/ranks.hpp"
@@ -17,33 +16,27 @@ struct Arguments {
   LatticeOutputs outputs;
 };
 
-std::string encode_spins(const std::filesystem::path& path, const std::vector<std::int8_t>& spins,
-                         std::span<const std::int64_t> shape) {
-  if (extension_of(path) == ".npy") return encode_npy(spins, shape);
-  std::vector<float> levels(spins.size());
-  std::ranges::transform(spins, levels.begin(), [](int spin) { return spin > 0 ? 255 : 0; });
-  return encode_grey(std::move(levels), shape);
-}
-
 Status run(Arguments& arguments) {
   IsingOptions& options = arguments.options;
-  NpyArray couplings;
+  OpenNpy couplings;
   if (arguments.couplings) {
-    couplings = read_npy(*arguments.couplings);
-    options.couplings = couplings.view();
+    couplings = open_npy(*arguments.couplings, access_for(options.run));
+    options.couplings = couplings.view;
   }
   defer_interrupts();
   std::vector<NamedPath> paths{{"--couplings", arguments.couplings}};
   prepare_outputs(arguments.outputs, options, paths);
+  std::optional<LatticeFile> state;
+  if (const auto& path = arguments.outputs.state) {
+    options.state_sink = state.emplace(*path, options.shape).sink<std::int8_t>();
+  }
   const IsingResult result =
       with_progress("sampling", options, [](const auto& with_bar) { return ising(with_bar); });
   if (!reports(options.run)) return Status::done;
 
   LatticeReport report("Ising lattice", options.shape, arguments.outputs);
   report.add_sampling(result, 2);
-  if (const auto& path = arguments.outputs.state) {
-    report.summary().add_file("state", *path, encode_spins(*path, result.state, options.shape));
-  }
+  if (state) state->add_to(report.summary(), "state");
   return report.finish(result.run);
 }
 

@@ -1,21 +1,9 @@
 #include "cli/lattice_options.hpp"
 
-#include <fmt/format.h>
-
-#include <utility>
-
+#include "cli/lattice_file.hpp"
 #include "cli/run_options.hpp"
-#include "heatbath/error.hpp"
-#include "heatbath/image.hpp"
 
 namespace heatbath::cli {
-namespace {
-
-Picture grey_picture(std::span<const std::int64_t> shape) {
-  return {static_cast<int>(shape[1]), static_cast<int>(shape[0]), 1, Depth::uint8, {}};
-}
-
-}  // namespace
 
 void add_lattice_options(Command& command, LatticeOptions& options, LatticeOutputs& outputs) {
   command.numbers("--beta", options.betas, "The inverse temperature, or a list of them to scan");
@@ -48,25 +36,6 @@ void prepare_outputs(const LatticeOutputs& outputs, LatticeOptions& options,
   check_checkpoint(options.run, others);
   options.keep_state = outputs.state.has_value();
   options.keep_corner = outputs.page.has_value();
-}
-
-void check_lattice_file(const NamedPath& output, std::span<const std::int64_t> shape,
-                        std::vector<NamedPath>& others) {
-  check_output(output, {".npy", ".png"}, others);
-  if (!output.path || extension_of(*output.path) != ".png") return;
-  if (shape.size() != 2 ||
-      static_cast<double>(shape[0]) * static_cast<double>(shape[1]) > kMaxPixels) {
-    throw InputError(fmt::format(
-        "{} can be a .png only for a lattice of two axes and up to 2^28 sites; use .npy",
-        output.role));
-  }
-  check_image_format(*output.path, grey_picture(shape));
-}
-
-std::string encode_grey(std::vector<float> values, std::span<const std::int64_t> shape) {
-  Image image{grey_picture(shape), {}};
-  image.picture.values = std::move(values);
-  return encode_image("lattice.png", image).bytes;
 }
 
 }  // namespace heatbath::cli

@@ -81,11 +81,10 @@ void LatticeReport::add_sampling(const LatticeResult& result, int labels) {
     summary_["scan"] = scan;
   }
   if (!unsettled.empty()) {
-    summary_.add_doubt(fmt::format(
-        "the chains have not settled at beta {}; run again with more --warmup and --sweeps, with "
-        "--tempering over a close list of betas, or for a ferromagnet with --algorithm "
-        "swendsen-wang",
-        fmt::join(unsettled, ", ")));
+    summary_.add_doubt(
+        fmt::format("the chains have not settled at beta {}", fmt::join(unsettled, ", ")),
+        "run again with more --warmup and --sweeps, with --tempering over a close list of betas, "
+        "or for a ferromagnet with --algorithm swendsen-wang");
   }
   if (!result.swap_rates.empty()) {
     summary_["swap_rates"] = result.swap_rates;

@@ -67,8 +67,7 @@ void add_doubt_about(Results& report, const MhResult& result, const MhOptions& o
   } else if (are_apart) {
     advice += "; if --report shows them in separate modes, give a --proposal wide enough to cross";
   }
-  report.add_doubt(
-      fmt::format("the chains do not agree on {}; {}", fmt::join(names, ", "), advice));
+  report.add_doubt(fmt::format("the chains do not agree on {}", fmt::join(names, ", ")), advice);
 }
 
 void add_effort(Report& report, const RunReport& run) {

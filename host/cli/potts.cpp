@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/lattice_file.hpp"
 #include "cli/lattice_report.hpp"
 #include "cli/progress.hpp"
 #include "cli/ranks.hpp"
@@ -34,44 +35,46 @@ void set_pairwise(Arguments& arguments, const std::string& text) {
   }
 }
 
-std::string encode_labels(const fs::path& path, const std::vector<std::uint8_t>& labels,
-                          std::span<const std::int64_t> shape) {
-  if (extension_of(path) == ".npy") return encode_npy(labels, shape);
-  return encode_grey({labels.begin(), labels.end()}, shape);
-}
-
-void add_marginals(LatticeReport& report, const fs::path& path, const PottsResult& result) {
-  std::vector<std::int64_t> shape = result.shape;
-  shape.push_back(result.states);
-  report.summary().add_file("marginals", path, encode_npy(result.marginals, shape));
+void add_marginal_error(LatticeReport& report, const PottsResult& result) {
   const std::optional<double>& error = result.marginal_error;
   report.summary()["marginal_error"] = error ? Json(*error) : Json();
   report.summary().line("  error", error ? fmt::format("{:.2g} a site", *error) : "unknown");
   if (!result.marginals_converged) {
     report.summary().add_doubt(
-        "the chains disagree on the marginals; run again with more --sweeps, or with --tempering "
-        "over a close list of betas");
+        "the chains disagree on the marginals",
+        "run again with more --sweeps, or with --tempering over a close list of betas");
   }
 }
 
-RunReport sample(const Arguments& arguments, const PottsOptions& options, LatticeReport& report) {
+RunReport sample(const Arguments& arguments, PottsOptions options, LatticeReport& report) {
+  std::optional<LatticeFile> marginals;
+  if (arguments.marginals) {
+    std::vector<std::int64_t> shape = options.shape;
+    shape.push_back(options.unary ? options.unary->shape.back() : options.states.value_or(0));
+    options.marginals_sink = marginals.emplace(*arguments.marginals, shape).sink<float>();
+  }
+  std::optional<LatticeFile> state;
+  if (const auto& path = arguments.outputs.state) {
+    options.state_sink = state.emplace(*path, options.shape).sink<std::uint8_t>();
+  }
   const PottsResult result =
       with_progress("sampling", options, [](const auto& with_bar) { return potts(with_bar); });
   if (!reports(options.run)) return result.run;
   report.summary()["states"] = result.states;
   report.add_sampling(result, result.states);
-  if (arguments.marginals) add_marginals(report, *arguments.marginals, result);
-  if (const auto& path = arguments.outputs.state) {
-    report.summary().add_file("state", *path, encode_labels(*path, result.state, result.shape));
+  if (marginals) {
+    marginals->add_to(report.summary(), "marginals");
+    add_marginal_error(report, result);
   }
+  if (state) state->add_to(report.summary(), "state");
   return result.run;
 }
 
 Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeReport& report) {
   Labelling best = with_progress("annealing", options,
                                  [](const auto& with_bar) { return best_labelling(with_bar); });
-  if (best.run.ending == Ending::cancelled ||
-      (best.run.ending == Ending::time_limit && options.run.checkpoint)) {
+  if (!reports(options.run)) return best;
+  if (best.run.was_stopped()) {
     report.summary().add_doubt("the annealing was stopped before its cold end");
   }
   report.summary()["states"] = best.states;
@@ -80,7 +83,9 @@ Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeRepor
                         fmt::format("{} x {} sweeps, at {:.3g} updates/ns", best.run.chains,
                                     best.run.sweeps, best.updates_per_ns));
   report.summary().line("least cost", fmt::format("{:.9g}", best.cost));
-  report.summary().add_file("map", path, encode_labels(path, best.labels, best.shape));
+  LatticeFile map(path, best.shape);
+  map.sink<std::uint8_t>()(best.labels);
+  map.add_to(report.summary(), "map");
   report.add_picture(best.corner, best.states,
                      fmt::format("The best labelling found, of cost {:.9g}", best.cost));
   return best;
@@ -105,11 +110,34 @@ RunReport sample_and_anneal(const Arguments& arguments, LatticeReport& report) {
   return run;
 }
 
+RunReport anneal_alone(const Arguments& arguments, LatticeReport& report) {
+  const PottsOptions& options = arguments.options;
+  if (options.tempering || options.algorithm != Algorithm::gibbs) {
+    throw InputError("--tempering and --algorithm are for sampling, and --map alone only anneals");
+  }
+  const Labelling best = anneal(*arguments.map, options, report);
+  report.summary()["beta"] = options.betas.front();
+  report.summary()["chains"] = best.run.chains;
+  report.summary()["sweeps"] = best.run.sweeps;
+  report.summary()["updates_per_ns"] = best.updates_per_ns;
+  return best.run;
+}
+
+RunReport do_all(const Arguments& arguments, LatticeReport& report) {
+  const PottsOptions& options = arguments.options;
+  if (!arguments.map) return sample(arguments, options, report);
+  const bool samples = options.keep_marginals || options.keep_state || options.betas.size() > 1;
+  return samples ? sample_and_anneal(arguments, report) : anneal_alone(arguments, report);
+}
+
 Status run(Arguments& arguments) {
   PottsOptions& options = arguments.options;
-  NpyArray unary;
+  // The best labelling is put together from all the costs, long after the file may have changed.
+  const NpyAccess access =
+      arguments.map && reports(options.run) ? NpyAccess::read : access_for(options.run);
+  OpenNpy unary;
   NpyArray table;
-  if (arguments.unary) options.unary = (unary = read_npy(*arguments.unary)).view();
+  if (arguments.unary) options.unary = (unary = open_npy(*arguments.unary, access)).view;
   if (arguments.table) options.pairwise = (table = read_npy(*arguments.table)).view();
   options.shape = shape_of(options);
 
@@ -121,23 +149,8 @@ Status run(Arguments& arguments) {
   options.keep_marginals = arguments.marginals.has_value();
 
   LatticeReport report("Lattice of labels", options.shape, arguments.outputs);
-  if (!arguments.map) {
-    const RunReport sampling = sample(arguments, options, report);
-    return reports(options.run) ? report.finish(sampling) : Status::done;
-  }
-  if (options.run.processes != nullptr) refuse_ranks("--map");
-  if (options.keep_marginals || options.keep_state || options.betas.size() > 1) {
-    return report.finish(sample_and_anneal(arguments, report));
-  }
-  if (options.tempering || options.algorithm != Algorithm::gibbs) {
-    throw InputError("--tempering and --algorithm are for sampling, and --map alone only anneals");
-  }
-  const Labelling best = anneal(*arguments.map, options, report);
-  report.summary()["beta"] = options.betas.front();
-  report.summary()["chains"] = best.run.chains;
-  report.summary()["sweeps"] = best.run.sweeps;
-  report.summary()["updates_per_ns"] = best.updates_per_ns;
-  return report.finish(best.run);
+  const RunReport done = do_all(arguments, report);
+  return reports(options.run) ? report.finish(done) : Status::done;
 }
 
 }  // namespace

@@ -14,6 +14,10 @@ namespace heatbath::cli {
 std::unique_ptr<Ranks> join_ranks() {
   // Both mpirun and srun --mpi=pmix set it.
   if (std::getenv("PMIX_RANK") == nullptr) return nullptr;
+  // A launcher lets MPI start only once, and a task that is alone may run several commands.
+  const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");
+  if (size == nullptr) size = std::getenv("SLURM_STEP_NUM_TASKS");
+  if (size != nullptr && std::string_view(size) == "1") return nullptr;
   std::unique_ptr<Ranks> ranks = start_mpi();
   return ranks->has_several() ? std::move(ranks) : nullptr;
 }

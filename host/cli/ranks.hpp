@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "cli/command.hpp"
+#include "heatbath/npy.hpp"
 #include "heatbath/process_group.hpp"
 #include "heatbath/run.hpp"
 
@@ -37,6 +38,11 @@ int run_on_ranks(Ranks& ranks, Command& program, const std::set<std::string>& sh
 /// Whether this is the process that writes a run's files and prints its result.
 inline bool reports(const RunOptions& run) {
   return run.processes == nullptr || run.processes->is_first();
+}
+
+/// A rank needs only its own part of an array over the sites.
+inline NpyAccess access_for(const RunOptions& run) {
+  return run.processes == nullptr ? NpyAccess::read : NpyAccess::map;
 }
 
 }  // namespace heatbath::cli

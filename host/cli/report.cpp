@@ -31,6 +31,7 @@ void Report::add_run(const RunReport& run) {
   fields_["cut_short"] = run.ending != Ending::finished;
   fields_["interrupted"] = is_interrupted_;
   fields_["resumed"] = run.resumed;
+  fields_["resumable"] = run.resumable;
   fields_["seed"] = run.seed;
   fields_["device"] = run.device;
   fields_["hardware"] = run.hardware;
@@ -39,6 +40,7 @@ void Report::add_run(const RunReport& run) {
   line("device", fmt::format("{} ({})", run.device, run.hardware));
   line("time", fmt::format("{:.2f} s{}{}", run.seconds, run.resumed ? " since the checkpoint" : "",
                            remark_on(run.ending)));
+  if (run.resumable) line("checkpoint", "saved; the same command goes on from it");
 }
 
 std::vector<std::vector<std::string>> Report::table(std::string_view heading) const {

@@ -7,28 +7,56 @@ namespace heatbath::cli {
 
 void Results::add_file(const char* field, const std::filesystem::path& path, std::string bytes) {
   files_.push_back({path, std::move(bytes)});
+  name_file(field, path);
+}
+
+void Results::add_file(const char* field, const std::filesystem::path& path,
+                       std::shared_ptr<NpyWriter> written) {
+  streamed_.push_back(std::move(written));
+  name_file(field, path);
+}
+
+void Results::name_file(const char* field, const std::filesystem::path& path) {
   (*this)[field] = path.string();
   line(field, path.string());
 }
 
+std::vector<std::string> Results::doubts() const {
+  const bool is_resumable = fields().value("resumable", false);
+  std::vector<std::string> lines;
+  for (const auto& [reason, advice] : doubts_) {
+    lines.push_back(reason);
+    if (is_resumable) {
+      lines.back() += "; the run is saved, so give the same command again";
+    } else if (!advice.empty()) {
+      lines.back() += "; " + advice;
+    }
+  }
+  return lines;
+}
+
 void Results::add_page(const std::filesystem::path& path, Page page, const RunReport& run) {
-  for (const std::string& doubt : doubts_) page.warning(doubt);
+  for (const std::string& doubt : doubts()) page.warning(doubt);
   page.paragraph(text_of(run));
   add_file("report", path, page.html());
 }
 
-void Results::write() const {
-  if (is_interrupted()) throw Interrupted();
+void Results::write_all() const {
   defer_interrupts();
   write_files(files_);
+  for (const auto& file : streamed_) file->commit();
+}
+
+void Results::write() const {
+  if (is_interrupted()) throw Interrupted();
+  write_all();
 }
 
 void Results::write_and_print(bool json) const {
   for (const FileContents& file : files_) {
     if (is_interrupted() && same_file(file.path, fields().value("input", ""))) throw Interrupted();
   }
-  defer_interrupts();
-  write_files(files_);
+  write_all();
   print(json);
   for (const std::string& note : notes_) warn(note);
 }
@@ -37,7 +65,7 @@ Status Results::deliver(bool json) {
   (*this)["converged"] = doubts_.empty();
   write_and_print(json);
   if (is_interrupted()) return warn_of_interruption();
-  for (const std::string& doubt : doubts_) warn(doubt);
+  for (const std::string& doubt : doubts()) warn(doubt);
   return doubts_.empty() ? Status::done : Status::not_converged;
 }
 

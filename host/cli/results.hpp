@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "cli/page.hpp"
 #include "cli/report.hpp"
 #include "heatbath/image.hpp"
+#include "heatbath/npy.hpp"
 
 namespace heatbath::cli {
 
@@ -16,17 +18,22 @@ class Results : public Report {
  public:
   /// The report gives the path under the name `field`.
   void add_file(const char* field, const std::filesystem::path& path, std::string bytes);
+  void add_file(const char* field, const std::filesystem::path& path,
+                std::shared_ptr<NpyWriter> written);
 
   /// The file of --report. The doubts so far head the page, and the run is at its foot.
   void add_page(const std::filesystem::path& path, Page page, const RunReport& run);
 
-  /// A reason to distrust the results, which makes the exit status 3.
-  void add_doubt(std::string message) { doubts_.push_back(std::move(message)); }
+  /// A reason to distrust the results, which makes the exit status 3, and what to do about it.
+  void add_doubt(std::string reason, std::string advice = {}) {
+    doubts_.push_back({std::move(reason), std::move(advice)});
+  }
 
   /// The field `notes`: what the user should know of the files, though it is no cause for doubt.
   void add_notes(const std::vector<std::string>& notes) { (*this)["notes"] = notes_ = notes; }
 
-  [[nodiscard]] const std::vector<std::string>& doubts() const { return doubts_; }
+  /// Each in a line. For a run that can be resumed, that is the only advice.
+  [[nodiscard]] std::vector<std::string> doubts() const;
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
   /// Writes all of the files or none, and prints nothing. So nothing would mark the result of an
@@ -41,8 +48,17 @@ class Results : public Report {
   [[nodiscard]] Status deliver(bool json);
 
  private:
+  struct Doubt {
+    std::string reason;
+    std::string advice;
+  };
+
+  void name_file(const char* field, const std::filesystem::path& path);
+  void write_all() const;
+
   std::vector<FileContents> files_;
-  std::vector<std::string> doubts_;
+  std::vector<std::shared_ptr<NpyWriter>> streamed_;
+  std::vector<Doubt> doubts_;
   std::vector<std::string> notes_;
 };
 

@@ -153,8 +153,7 @@ Inference anneal(const Chainwork& work) {
   constexpr int kLeastSweeps = 32;
   if (result.run.ending != Ending::finished && result.run.sweeps < kLeastSweeps) {
     result.doubt = "there was too little time to anneal";
-  } else if (result.run.ending == Ending::cancelled ||
-             (result.run.ending == Ending::time_limit && work.run.checkpoint())) {
+  } else if (result.run.was_stopped()) {
     result.doubt = "the annealing was stopped before its cold end";
   }
   const Snapshot ends = field.snapshot();

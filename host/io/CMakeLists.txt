@@ -19,7 +19,7 @@ find_library(WebPMux_LIBRARY webpmux REQUIRED)
 
 add_library(heatbath_image STATIC
   decode.cpp encode.cpp exif.cpp files.cpp fit.cpp fit_metadata.cpp jpeg.cpp late_codecs.cpp
-  matrix.cpp npy_decode.cpp npy_encode.cpp npy_header.cpp npy_pages.cpp npy_types.cpp
+  matrix.cpp npy_decode.cpp npy_encode.cpp npy_header.cpp npy_open.cpp npy_pages.cpp npy_types.cpp
   opencv_codecs.cpp png_decode.cpp png_encode.cpp raster.cpp repack.cpp tiff_decode.cpp
   tiff_encode.cpp tiff_file.cpp tiff_tags.cpp webp.cpp)
 target_include_directories(heatbath_image PRIVATE ${PROJECT_SOURCE_DIR})

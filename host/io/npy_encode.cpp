@@ -2,34 +2,66 @@
 #include <fmt/ranges.h>
 
 #include <bit>
+#include <utility>
 
 #include "heatbath/error.hpp"
 #include "heatbath/npy.hpp"
+#include "host/checkpoint/staged_file.hpp"
 #include "npy_header.hpp"
 
 namespace heatbath {
 namespace {
 
 template <class T>
-std::string type_name() {
+std::string header_for(std::span<const std::int64_t> shape) {
   static_assert(std::endian::native == std::endian::little);
   const char integer_kind = std::is_signed_v<T> ? 'i' : 'u';
-  return fmt::format("{}{}{}", sizeof(T) == 1 ? '|' : '<',
-                     std::is_floating_point_v<T> ? 'f' : integer_kind, sizeof(T));
+  return encode_npy_header(
+      {.type = fmt::format("{}{}{}", sizeof(T) == 1 ? '|' : '<',
+                           std::is_floating_point_v<T> ? 'f' : integer_kind, sizeof(T)),
+       .shape = {shape.begin(), shape.end()}});
+}
+
+std::string_view bytes_of(auto values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+void check_count(std::size_t values, std::span<const std::int64_t> shape) {
+  if (values == count_values(shape)) return;
+  throw InputError(
+      fmt::format("{} values do not match the shape ({})", values, fmt::join(shape, ", ")));
 }
 
 }  // namespace
 
 template <NpyElement T>
 std::string encode_npy(std::span<const T> values, std::span<const std::int64_t> shape) {
-  if (values.size() != count_values(shape)) {
-    throw InputError(fmt::format("{} values do not match the shape ({})", values.size(),
-                                 fmt::join(shape, ", ")));
-  }
-  std::string bytes =
-      encode_npy_header({.type = type_name<T>(), .shape = {shape.begin(), shape.end()}});
-  bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+  check_count(values.size(), shape);
+  std::string bytes = header_for<T>(shape);
+  bytes += bytes_of(values);
   return bytes;
+}
+
+NpyWriter::NpyWriter(std::filesystem::path path, std::vector<std::int64_t> shape)
+    : path_(std::move(path)), shape_(std::move(shape)) {}
+
+NpyWriter::~NpyWriter() = default;
+
+template <NpyElement T>
+void NpyWriter::write(std::span<const T> values) {
+  if (!file_) {
+    file_ = std::make_unique<StagedFile>(path_);
+    file_->write(header_for<T>(shape_));
+  }
+  file_->write(bytes_of(values));
+  written_ += values.size();
+  if (written_ == count_values(shape_)) file_->sync();
+}
+
+void NpyWriter::commit() {
+  check_count(written_, shape_);
+  if (!file_) write(std::span<const float>());
+  file_->commit();
 }
 
 template std::string encode_npy(std::span<const std::int8_t>, std::span<const std::int64_t>);
@@ -37,5 +69,11 @@ template std::string encode_npy(std::span<const std::uint8_t>, std::span<const s
 template std::string encode_npy(std::span<const std::int32_t>, std::span<const std::int64_t>);
 template std::string encode_npy(std::span<const float>, std::span<const std::int64_t>);
 template std::string encode_npy(std::span<const double>, std::span<const std::int64_t>);
+
+template void NpyWriter::write(std::span<const std::int8_t>);
+template void NpyWriter::write(std::span<const std::uint8_t>);
+template void NpyWriter::write(std::span<const std::int32_t>);
+template void NpyWriter::write(std::span<const float>);
+template void NpyWriter::write(std::span<const double>);
 
 }  // namespace heatbath

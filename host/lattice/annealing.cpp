@@ -53,7 +53,7 @@ class Schedule {
 
 /// Where two labellings differ they form separate regions, and each region may take either one's
 /// labels without regard to the others. This gives each the cheaper.
-void take_better_regions(const LabelModel& model, double beta, Labels other, Labels& best) {
+void take_better_regions(const LabelModel& model, double beta, const Labels& other, Labels& best) {
   const LatticeShape& shape = model.shape();
   std::vector<bool> seen(best.size());
   std::vector<Point> region;
@@ -102,11 +102,16 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
   checkpoint.require("chains", plan.chains);
   checkpoint.require("sweeps", plan.sweeps);
   settle_fold(checkpoint, ensemble);
-  Backend& backend = run.open_backend(
-      {.core_seconds = LabelField::core_seconds(model, beta, kAnnealing) * plan.updates(sites),
-       .sweeps = plan.all_sweeps(),
-       .bytes = ensemble.bytes() + LabelField::bytes(ensemble, model) +
-                (3.0 + sizeof(Point)) * static_cast<double>(sites)});
+  ProcessGroup& processes = run.share_out();
+  ensemble.share_among(processes, {.into_slabs = true, .between_groups = true});
+  // A region may span the lattice, so the first process alone puts the best parts together.
+  const double merging = processes.is_first() ? 3.0 + sizeof(Point) : 0;
+  Backend& backend =
+      run.open_backend({.core_seconds = LabelField::core_seconds(model, beta, kAnnealing) *
+                                        plan.updates(sites) / processes.place().size,
+                        .sweeps = plan.all_sweeps(),
+                        .bytes = ensemble.bytes() + LabelField::bytes(ensemble, model) +
+                                 merging * static_cast<double>(sites)});
   LabelField field(backend, ensemble, model, kAnnealing, options.start.value_or(Start::random),
                    run.seed());
   checkpoint.keep("lattice", [&](const Archive& archive) { field.describe(archive); });
@@ -120,10 +125,12 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
   field.sweep({run.seed(), static_cast<std::uint32_t>(plan.sweeps)}, LabelField::kFrozen);
   result.labels = field.labels(0, 0);
   for (int chain = 1; chain < plan.chains && run.report().ending != Ending::cancelled; ++chain) {
-    take_better_regions(model, beta, field.labels(0, chain), result.labels);
+    const Labels other = field.labels(0, chain);
+    if (processes.is_first()) take_better_regions(model, beta, other, result.labels);
   }
-  result.cost = model.cost(result.labels, beta);
-  if (options.keep_corner) {
+  result.cost =
+      processes.greatest(processes.is_first() ? model.cost(result.labels, beta) : -HUGE_VAL);
+  if (options.keep_corner && processes.is_first()) {
     result.corner = model.shape().corner(
         [&](const Point& at) { return result.labels[model.shape().index(at)]; });
   }

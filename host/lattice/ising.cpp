@@ -8,6 +8,7 @@
 #include "host/lattice/lattices.hpp"
 #include "host/model/cluster_field.hpp"
 #include "host/model/ising_field.hpp"
+#include "host/model/kept_array.hpp"
 #include "host/sampler/sampler_of.hpp"
 
 namespace heatbath {
@@ -31,18 +32,19 @@ class IsingChains {
       : options_(options),
         run_(run),
         shape_(options.shape, options.boundary != Boundary::open),
-        bonds_(shape_, options.couplings, run.seed()),
+        bonds_(shape_, options.couplings, run.seed(), threads_for(options.run)),
         lattices_(run, options, model_of(shape_, bonds_, options.algorithm)) {
     require_between("the field", options.field, -kLargestStrength, kLargestStrength);
     require_spins(run.checkpoint(), shape_, bonds_, options.field);
     const Ensemble& ensemble = lattices_.ensemble();
     const double field = std::abs(options.field);
+    const double kept = kept_bytes(options.keep_state, options.state_sink, shape_.sites());
     if (options.algorithm == Algorithm::gibbs) {
-      // The bonds are laid out on the host, and then copied.
-      Backend& backend = lattices_.open_backend(2 * ensemble.row_bytes() * bonds_.rows());
+      // For a GPU the bonds are laid out on the host, and then copied.
+      Backend& backend = lattices_.open_backend(2 * ensemble.row_bytes() * bonds_.rows(), kept);
       start(std::make_unique<IsingField>(backend, ensemble, bonds_, field));
     } else {
-      Backend& backend = lattices_.open_backend(ClusterField::bytes(ensemble));
+      Backend& backend = lattices_.open_backend(ClusterField::bytes(ensemble), kept);
       start(std::make_unique<ClusterField>(backend, ensemble,
                                            spin_scale(shape_, bonds_.strength(), field)));
     }
@@ -55,10 +57,13 @@ class IsingChains {
     const int along = options_.field < 0 ? -1 : 1;
     for (std::uint8_t& label : result.corner.labels) label ^= along > 0 ? 1 : 0;
     if (options_.keep_state) {
-      const std::vector<std::uint8_t> against = lattices_.field().labels(lattices_.first_beta(), 0);
-      result.state.resize(against.size());
-      std::ranges::transform(against, result.state.begin(),
-                             [&](int label) { return along * (1 - 2 * label); });
+      const auto sink = sink_or(options_.state_sink, result.state, shape_.sites());
+      lattices_.field().give_labels(lattices_.first_beta(), 0, [&](auto against) {
+        std::vector<std::int8_t> spins(against.size());
+        std::ranges::transform(against, spins.begin(),
+                               [=](int label) { return along * (1 - 2 * label); });
+        sink(spins);
+      });
     }
     result.run = run_.report();
     return result;

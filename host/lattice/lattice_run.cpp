@@ -11,6 +11,9 @@
 namespace heatbath {
 namespace {
 
+/// Warm-up and sweeps together fit in 31 bits.
+constexpr int kMostSweeps = 1'000'000'000;
+
 /// Enough chains to fill the lanes, and about a second's work on one core for each beta unless the
 /// lattice is large.
 Plan plan_for(const LatticeOptions& options, const LatticeRun::Model& model,
@@ -19,22 +22,22 @@ Plan plan_for(const LatticeOptions& options, const LatticeRun::Model& model,
   if (options.tempering && options.betas.size() < 2) {
     throw InputError("tempering needs a list of at least two betas");
   }
-  in_range("measure-every", options.measure_every, 1, Plan::kMaxSweeps);
+  in_range("measure-every", options.measure_every, 1, kMostSweeps);
 
   require_lattice(checkpoint, model.shape, options);
 
   const std::int64_t sites = model.shape.sites();
   int chains = sites <= (model.needs_every_mode ? 1 << 14 : 128 * model.slots) ? kMaxLanes : 4;
   if (sites > 1 << 22) chains = 1;
-  Plan plan = Plan{chains, 0, 1}.with(options.effort);
+  Plan plan = Plan{chains, 0, 1}.with(options.effort, kMostSweeps);
   checkpoint.settle("chains", plan.chains, options.effort.chains.has_value());
   const double sweep_seconds =
       model.core_seconds_an_update * static_cast<double>(sites) * plan.chains;
   plan.sweeps = static_cast<int>(std::clamp(1 / sweep_seconds, 500.0, 100'000.0));
-  plan.warmup = plan.with(options.effort).sweeps / 5;
-  plan = plan.with(options.effort);
+  plan.warmup = plan.with(options.effort, kMostSweeps).sweeps / 5;
+  plan = plan.with(options.effort, kMostSweeps);
   checkpoint.settle("warmup", plan.warmup, options.effort.warmup.has_value());
-  return plan.with({});
+  return plan.with({}, kMostSweeps);
 }
 
 std::vector<double> sorted(std::vector<double> values) {
@@ -61,17 +64,19 @@ LatticeRun::LatticeRun(Run& run, const LatticeOptions& options, const Model& mod
   }
 }
 
-Backend& LatticeRun::open_backend(double bytes) {
+Backend& LatticeRun::open_backend(double bytes, double kept) {
   const std::int64_t sites = ensemble_.shape.sites();
-  // A state is unpacked, and then copied once on its way to the user.
   const ProcessGroup& processes = ensemble_.processes();
-  double state = options_.keep_state && processes.is_first() ? 2.0 * static_cast<double>(sites) : 0;
-  if (options_.keep_corner) state += 4 * static_cast<double>(ensemble_.share().slab.kept_words());
+  if (processes.is_first()) bytes += kept;
+  // One group's words are read back to be unpacked.
+  if (options_.keep_state || options_.keep_corner) {
+    bytes += 4 * static_cast<double>(ensemble_.share().slab.kept_words());
+  }
   return run_.open_backend(
       {.core_seconds = core_seconds_an_update_ * plan_.updates(sites) *
                        static_cast<double>(places_.size()) / processes.place().size,
        .sweeps = plan_.all_sweeps(),
-       .bytes = bytes + state + ensemble_.bytes() + Measurements::bytes(ensemble_, labels_)});
+       .bytes = bytes + ensemble_.bytes() + Measurements::bytes(ensemble_, labels_)});
 }
 
 void LatticeRun::start(std::unique_ptr<LatticeField> field) {

@@ -32,8 +32,9 @@ class LatticeRun {
   /// Where the user's first beta is among the ensemble's, which rise.
   [[nodiscard]] int first_beta() const { return places_.front(); }
 
-  /// `bytes` is what the model needs beside the lattices and their measurements.
-  Backend& open_backend(double bytes);
+  /// `bytes` is what the model needs beside the lattices and their measurements, and `kept` what
+  /// the result's arrays take.
+  Backend& open_backend(double bytes, double kept);
 
   /// Call it once, with a field on the back end that has been opened. It loads any checkpoint.
   void start(std::unique_ptr<LatticeField> field);

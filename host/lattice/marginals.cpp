@@ -1,34 +1,50 @@
 #include "host/lattice/marginals.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
 #include "heatbath/error.hpp"
 #include "host/checkpoint/archive.hpp"
+#include "host/model/site_batches.hpp"
 
 namespace heatbath {
 
 double Marginals::bytes(const Ensemble& ensemble, int labels) {
-  // Each batch's totals are also read back, and the result is copied once.
-  return Batches::kCount * ensemble.row_bytes() * labels * (1 + 2 * kLabelsAWord) +
-         2.0 * sizeof(float) * labels * static_cast<double>(ensemble.shape.sites());
+  // Each batch's totals may also be read back, and each site has a place.
+  return ensemble.row_bytes() *
+         (Batches::kCount * labels * (1 + 2 * kLabelsAWord) + 2 * kLabelsAWord);
 }
 
 Marginals::Marginals(const LatticeField& field, int beta, int labels, int planned_draws)
-    : field_(field), beta_(beta), labels_(labels), stretches_(planned_draws) {
+    : field_(field),
+      labels_(labels),
+      groups_(field.ensemble().groups_at(beta)),
+      own_(groups_.within(field.ensemble().share().groups)),
+      stretches_(planned_draws) {
   if (1.0 * planned_draws * field.ensemble().groups_a_beta() >= 0x1p32) {
     throw InputError("marginals count at most 2^32 draws; use fewer chains or sweeps");
   }
-  const std::size_t size = field.layout().blocks_size(labels);
+  const LatticeLayout& layout = field.layout();
+  const std::size_t size = layout.blocks_size(labels);
   for (int batch = 0; batch < Batches::kCount; ++batch) {
     batches_.push_back({{field.backend(), size}, {field.backend(), size * kLabelsAWord}});
   }
+  const int shift = std::countr_zero<unsigned>(layout.width());
+  places_.resize((field.ensemble().share().slab.kept_words() >> shift) * kLabelsAWord);
+  layout.for_each_run({0, std::ssize(layout.strips())}, [&](const SiteRun& run) {
+    for (int i = 0; i < run.sites; ++i) {
+      places_[(run.word(i) >> shift) * kLabelsAWord + run.slot] =
+          run.in_blocks(i, labels * kLabelsAWord, run.slot);
+    }
+  });
 }
 
 void Marginals::add() {
   const int chains = field_.ensemble().chains;
-  const int groups = field_.ensemble().groups_a_beta();
+  const auto groups = static_cast<int>(own_.size());
   for (int parity = 0; parity < std::min(chains, Batches::kCount); ++parity) {
     Batch& batch = batches_[chains == 1 ? stretches_.add().batch : parity];
     const int chains_of_parity = (chains + 1 - parity) / 2;
@@ -42,39 +58,55 @@ void Marginals::add() {
   }
 }
 
-void Marginals::give(PottsResult& result) {
-  for (Batch& batch : batches_) tally(batch, 0, 0, 0, /*empties=*/true);
-  const std::array totals{batches_[0].totals.read(), batches_[1].totals.read()};
+void Marginals::for_each_count(const IndexRange& sites, std::span<std::uint32_t> totals,
+                               const auto& visit) const {
+  if (own_.size() == 0) return;
+  const int width = field_.layout().width();
+  const int shift = std::countr_zero<unsigned>(width);
+  for_each_own_site(field_.ensemble(), sites, [&](std::int64_t i, std::int64_t word, int slot) {
+    const std::int64_t first = places_[(word >> shift) * kLabelsAWord + slot];
+    for (std::int64_t label = 0; label < labels_; ++label) {
+      visit(i * labels_ + label, totals.subspan(first + label * kLabelsAWord * kMaxLanes, width));
+    }
+  });
+}
+
+std::vector<std::int64_t> Marginals::counts(const IndexRange& sites,
+                                            std::span<std::uint32_t> totals) const {
+  std::vector<std::int64_t> all(sites.size() * labels_);
+  for_each_count(sites, totals, [&](std::int64_t i, std::span<std::uint32_t> lanes) {
+    all[i] = std::accumulate(lanes.begin(), lanes.end(), std::int64_t{0});
+  });
+  field_.ensemble().processes().sum(all);
+  return all;
+}
+
+Marginals::Spreads Marginals::give(const ArraySink<float>& sink) {
+  const std::array totals{totals_of(batches_[0]), totals_of(batches_[1])};
   const std::array draws{batches_[0].draws, batches_[1].draws};
   const LatticeShape& shape = field_.ensemble().shape;
-  const int width = field_.layout().width();
-
-  result.marginals.resize(shape.sites() * labels_);
-  // Whole numbers, so that the sums do not depend on the order of the sites.
-  constexpr double kUnits = 0x1p26;
-  std::int64_t disagreement = 0;
-  std::int64_t variance = 0;
-  field_.layout().for_each_site([&](const Point& at, const SitePlace& place) {
-    float* marginals = &result.marginals[shape.index(at) * labels_];
-    double apart = 0;
-    double squares = 0;
-    for (int label = 0; label < labels_; ++label) {
-      const auto first = first_total(place, label);
-      const auto count = [&](int batch) {
-        return std::accumulate(&totals[batch][first], &totals[batch][first] + width, 0.0);
-      };
-      const double share = (count(0) + count(1)) / (draws[0] + draws[1]);
-      marginals[label] = static_cast<float>(share);
-      squares += share * share;
-      apart += std::pow(count(0) / draws[0] - share, 2);
+  double disagreement = 0;
+  double variance = 0;
+  double unevenness = 0;
+  for (const IndexRange& sites : site_batches(shape, sizeof(std::int64_t) * labels_)) {
+    const std::vector<std::int64_t> first = counts(sites, totals[0].values());
+    const std::vector<std::int64_t> second = counts(sites, totals[1].values());
+    std::vector<float> shares(first.size());
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      const double share = static_cast<double>(first[i] + second[i]) / (draws[0] + draws[1]);
+      shares[i] = static_cast<float>(share);
+      variance += share * (1 - share);
+      disagreement += std::pow(static_cast<double>(first[i]) / draws[0] - share, 2);
+      unevenness += std::pow(share - 1.0 / labels_, 2);
     }
-    disagreement += std::llround(kUnits * apart);
-    variance += std::llround(kUnits * (1 - squares));
-  });
-  const double unit = 1 / kUnits / static_cast<double>(shape.sites());
-  result.marginal_spread = std::sqrt(unit * static_cast<double>(variance));
-  if (draws[1] == 0) return;
-  result.marginal_error = std::sqrt(unit * static_cast<double>(disagreement) * draws[0] / draws[1]);
+    if (field_.ensemble().processes().is_first()) sink(shares);
+  }
+  const auto root_mean = [&](double sum) {
+    return std::sqrt(sum / static_cast<double>(shape.sites()));
+  };
+  Spreads spreads{root_mean(variance), root_mean(unevenness), {}};
+  if (draws[1] > 0) spreads.between_batches = root_mean(disagreement * draws[0] / draws[1]);
+  return spreads;
 }
 
 void Marginals::describe(const Archive& archive) {
@@ -85,41 +117,41 @@ void Marginals::describe(const Archive& archive) {
 
 void Marginals::describe(const Archive& archive, Batch& batch) {
   archive.value("draws", batch.draws);
-  tally(batch, 0, 0, 0, /*empties=*/true);
-  std::vector<std::uint32_t> totals = batch.totals.read();
+  OnHost<std::uint32_t> totals = totals_of(batch);
   const LatticeShape& shape = field_.ensemble().shape;
-  const int width = field_.layout().width();
-  std::vector<std::uint64_t> counts(shape.sites() * labels_);
-  const auto for_each_lane = [&](const auto& visit) {
-    field_.layout().for_each_site([&](const Point& at, const SitePlace& place) {
-      for (int label = 0; label < labels_; ++label) {
-        std::uint64_t& count = counts[shape.index(at) * labels_ + label];
-        std::uint32_t* lanes = &totals[first_total(place, label)];
-        for (int lane = 0; lane < width; ++lane) visit(count, lane, lanes[lane]);
+  for (const IndexRange& sites : site_batches(shape, sizeof(std::int64_t) * labels_)) {
+    const std::vector<std::int64_t> now = counts(sites, totals.values());
+    std::vector<std::uint64_t> kept(now.begin(), now.end());
+    archive.piece("counts", shape.sites() * labels_, sites.first * labels_, std::span(kept));
+    if (!archive.is_loading() || !own_.has(groups_.first)) continue;
+    // Only their sum matters, and an even share cannot overflow.
+    for_each_count(sites, totals.values(), [&](std::int64_t i, std::span<std::uint32_t> lanes) {
+      for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        lanes[lane] = static_cast<std::uint32_t>((kept[i] + lane) / lanes.size());
       }
     });
-  };
-  for_each_lane([](std::uint64_t& count, int /*lane*/, std::uint32_t total) { count += total; });
-  archive.values("counts", std::span(counts));
-  if (!archive.is_loading()) return;
-  // Only their sum matters, and an even share cannot overflow.
-  for_each_lane([&](std::uint64_t count, int lane, std::uint32_t& total) {
-    total = static_cast<std::uint32_t>((count + lane) / width);
-  });
-  batch.totals.write(totals);
+  }
+  if (archive.is_loading()) totals.write_back();
+}
+
+OnHost<std::uint32_t> Marginals::totals_of(Batch& batch) {
+  if (own_.size() > 0) tally(batch, 0, 0, 0, /*empties=*/true);
+  return {field_.backend(), batch.totals,
+          static_cast<std::size_t>(field_.layout().blocks_size(labels_ * kLabelsAWord))};
 }
 
 void Marginals::tally(Batch& batch, int parity, int first_group, int end_group, bool empties) {
   OnStrips strips = field_.whole();
   Lattices& lattices = strips.lattices;
-  lattices.words += lattices.group_words * lattices.groups_a_beta * beta_;
+  lattices.words += lattices.group_words * (own_.first - lattices.first_group);
   lattices.groups = 1;
+  const auto chains_before = static_cast<int>(own_.first - groups_.first) * lattices.width;
   field_.backend().launch(TallyLabels{{strips},
                                       labels_,
                                       first_group,
                                       end_group,
-                                      field_.ensemble().chains,
-                                      parity,
+                                      field_.ensemble().chains - chains_before,
+                                      (parity + chains_before) % 2,
                                       batch.recent.data(),
                                       empties ? batch.totals.data() : nullptr},
                           {});

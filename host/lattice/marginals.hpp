@@ -1,19 +1,29 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "heatbath/potts.hpp"
+#include "heatbath/array.hpp"
 #include "host/model/lattice_field.hpp"
+#include "host/model/on_host.hpp"
 #include "host/sampler/batches.hpp"
 
 namespace heatbath {
 
 /// How often each site has each label at one beta. The draws go into two batches, whose
 /// disagreement shows the error: the even and the odd chains, or the stretches of a single one.
+/// Each process counts its own share, and all must make the same calls.
 class Marginals {
  public:
+  /// Root mean squares over the sites, of a site's marginals all together.
+  struct Spreads {
+    double of_a_draw;
+    double from_even;                       ///< From the same chance for every label.
+    std::optional<double> between_batches;  ///< As an error. Empty while a batch has no draws.
+  };
+
   static double bytes(const Ensemble& ensemble, int labels);
 
   /// Throws InputError if a count could overflow.
@@ -22,8 +32,8 @@ class Marginals {
   /// One draw of every chain.
   void add();
 
-  /// Sets the marginals, their spread, and the error that the batches show.
-  void give(PottsResult& result);
+  /// Gives the first process's sink the marginals, as [site][label].
+  Spreads give(const ArraySink<float>& sink);
 
   /// Each batch's counts are kept as [site][label], since blocks depend on the back end.
   void describe(const Archive& archive);
@@ -36,17 +46,26 @@ class Marginals {
     double draws = 0;
   };
 
-  /// Where a label's totals start, of which each lattice of a group has one.
-  [[nodiscard]] std::int64_t first_total(const SitePlace& place, int label) const {
-    return place.in_blocks(labels_ * kLabelsAWord, label * kLabelsAWord + place.slot);
-  }
+  /// Calls `visit(i, totals)` for each own site and label among `sites`, which is count i of those,
+  /// with a total for each lattice of a group.
+  void for_each_count(const IndexRange& sites, std::span<std::uint32_t> totals,
+                      const auto& visit) const;
+
+  /// [site][label], over all the processes.
+  [[nodiscard]] std::vector<std::int64_t> counts(const IndexRange& sites,
+                                                 std::span<std::uint32_t> totals) const;
+
+  /// With the recent counts emptied into them.
+  OnHost<std::uint32_t> totals_of(Batch& batch);
 
   void describe(const Archive& archive, Batch& batch);
   void tally(Batch& batch, int parity, int first_group, int end_group, bool empties);
 
   const LatticeField& field_;
-  int beta_;
   int labels_;
+  IndexRange groups_;                 ///< The beta's, among those of all betas.
+  IndexRange own_;                    ///< Those of them that this process has a share of.
+  std::vector<std::int64_t> places_;  ///< Of each own site's first total, by its word and slot.
   Batches stretches_;
   std::vector<Batch> batches_;
 };

@@ -8,6 +8,7 @@
 #include "host/lattice/lattices.hpp"
 #include "host/lattice/marginals.hpp"
 #include "host/model/cluster_field.hpp"
+#include "host/model/kept_array.hpp"
 #include "host/model/label_field.hpp"
 #include "host/sampler/sampler_of.hpp"
 #include "host/stats/series.hpp"
@@ -40,16 +41,14 @@ Start start_of(const LabelModel& model, const PottsOptions& options) {
 
 /// Two batches of stuck chains may agree by chance, so the error is at least that of the labels'
 /// mix over all the chains. A plain model's marginals are known, and so is their error.
-void judge_marginals(const LabelModel& model, PottsResult& result) {
+void judge_marginals(const LabelModel& model, const Marginals::Spreads& spreads,
+                     PottsResult& result) {
+  result.marginal_spread = spreads.of_a_draw;
+  result.marginal_error = spreads.between_batches;
   if (!result.marginal_error) return;
   const Estimate& mix = result.estimates.front().label_mix;
   double& error = *result.marginal_error;
-  error = std::fmax(error, mix.error);
-  if (is_plain(model)) {
-    double squares = 0;
-    for (const float share : result.marginals) squares += std::pow(share - 1.0 / model.labels(), 2);
-    error = std::sqrt(squares / static_cast<double>(model.shape().sites()));
-  }
+  error = is_plain(model) ? spreads.from_even : std::fmax(error, mix.error);
   constexpr double kLeastDraws = 20;
   result.marginals_converged = std::sqrt(kLeastDraws) * error <= result.marginal_spread &&
                                (std::isnan(mix.rhat) || is_supported(mix));
@@ -66,9 +65,6 @@ class PottsChains {
         lattices_(run, options,
                   {model_.shape(), kLabelsAWord, model_.labels(), core_seconds(model_, options),
                    options.keep_marginals}) {
-    if (options.keep_marginals && lattices_.ensemble().processes().has_several()) {
-      throw InputError("marginals cannot be shared among ranks; ask for them in one process");
-    }
     Checkpoint& checkpoint = run.checkpoint();
     require_labels(checkpoint, model_);
     checkpoint.require("marginals", options.keep_marginals ? "on" : "off");
@@ -88,9 +84,15 @@ class PottsChains {
   [[nodiscard]] PottsResult result() {
     PottsResult result;
     static_cast<LatticeResult&>(result) = lattices_.result();
-    if (marginals_) marginals_->give(result);
-    if (options_.keep_state) result.state = lattices_.field().labels(lattices_.first_beta(), 0);
-    judge_marginals(model_, result);
+    const std::int64_t sites = model_.shape().sites();
+    if (marginals_) {
+      const auto sink = sink_or(options_.marginals_sink, result.marginals, sites * model_.labels());
+      judge_marginals(model_, marginals_->give(sink), result);
+    }
+    if (options_.keep_state) {
+      lattices_.field().give_labels(lattices_.first_beta(), 0,
+                                    sink_or(options_.state_sink, result.state, sites));
+    }
     result.shape = model_.lengths();
     result.states = model_.labels();
     result.run = run_.report();
@@ -102,12 +104,17 @@ class PottsChains {
     const Ensemble& ensemble = lattices_.ensemble();
     const double marginals =
         options_.keep_marginals ? Marginals::bytes(ensemble, model_.labels()) : 0;
+    const std::int64_t sites = model_.shape().sites();
+    const double kept =
+        kept_bytes(options_.keep_state, options_.state_sink, sites) +
+        kept_bytes(options_.keep_marginals, options_.marginals_sink, sites * model_.labels());
     const Start start = start_of(model_, options_);
     if (options_.algorithm == Algorithm::gibbs) {
-      Backend& backend = lattices_.open_backend(marginals + LabelField::bytes(ensemble, model_));
+      Backend& backend =
+          lattices_.open_backend(marginals + LabelField::bytes(ensemble, model_), kept);
       return std::make_unique<LabelField>(backend, ensemble, model_, kSampling, start, run_.seed());
     }
-    Backend& backend = lattices_.open_backend(marginals + ClusterField::bytes(ensemble));
+    Backend& backend = lattices_.open_backend(marginals + ClusterField::bytes(ensemble), kept);
     auto field = std::make_unique<ClusterField>(backend, ensemble, energy_scale(model_));
     if (start == Start::random) field->scatter(run_.seed());
     return field;

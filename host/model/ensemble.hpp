@@ -30,6 +30,9 @@ class Ensemble {
 
   [[nodiscard]] int groups_a_beta() const { return ceil_div(chains, fold.width); }
   [[nodiscard]] int groups() const { return groups_a_beta() * static_cast<int>(betas.size()); }
+  [[nodiscard]] IndexRange groups_at(int beta) const {
+    return IndexRange::part_of(groups(), beta, static_cast<int>(betas.size()));
+  }
 
   /// With those that only fill a group.
   [[nodiscard]] int lattices_a_beta() const { return groups_a_beta() * fold.width; }

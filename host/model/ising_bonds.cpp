@@ -27,72 +27,68 @@ SiteValues couplings_of(const LatticeShape& shape, const ArrayView& array) {
   return {"couplings", array, shape.axes(), !is_last};
 }
 
-/// A random bit for each bond, 128 to a block. A process may have room for only its own part of a
-/// lattice, so this keeps about as many blocks as `own_bonds` fill, and makes others again.
+/// A random bit for each bond, 128 to a block. It keeps about as many blocks as the bonds that it
+/// will be asked for would fill, and makes others again.
 class Glass {
  public:
-  Glass(std::uint64_t seed, std::int64_t bonds, std::int64_t own_bonds)
+  Glass(std::uint64_t seed, std::uint64_t bonds_wanted)
       : seed_(seed),
-        place_bits_(static_cast<int>(std::bit_width<std::uint64_t>(own_bonds / 128))),
-        kept_(std::min<std::size_t>(ceil_div(bonds, 128), std::size_t{1} << place_bits_)),
-        numbers_(std::ssize(kept_) < ceil_div(bonds, 128) ? kept_.size() : 0) {
-    for (std::size_t number = 0; number < kept_.size(); ++number) make(number, number);
-  }
+        place_bits_(static_cast<int>(std::bit_width(bonds_wanted / kBlockBonds))),
+        kept_(std::size_t{1} << place_bits_) {}
 
-  bool is_negative(std::uint64_t bond) {
-    const std::uint64_t number = bond / 128;
-    std::size_t place = number;
-    if (!numbers_.empty()) {
-      // The high bits spread rows whose length is a power of two over all the places.
-      place = (number ^ number >> place_bits_) & (kept_.size() - 1);
-      if (numbers_[place] != number) make(place, number);
+  /// Calls `visit(i, is_negative)` for so many bonds, `step` apart.
+  void along(std::uint64_t bond, std::uint64_t step, int count, const auto& visit) {
+    for (int i = 0; i < count;) {
+      const std::uint64_t number = bond / kBlockBonds;
+      const scalar::RandomWords bits = block(number);
+      for (; i < count && bond / kBlockBonds == number; bond += step) {
+        visit(i++, bits[bond / 32 % 4] >> bond % 32 & 1);
+      }
     }
-    return (kept_[place][bond / 32 % 4] >> bond % 32 & 1) != 0;
   }
 
  private:
-  /// Out of line, so that the look-up is inlined.
-  [[gnu::noinline]] void make(std::size_t place, std::uint64_t number) {
-    kept_[place] = scalar::Random({seed_, 0}, Stream::lattice_bonds, 0, number)();
-    if (!numbers_.empty()) numbers_[place] = number;
+  static constexpr std::uint64_t kBlockBonds = 128;
+
+  struct Block {
+    std::uint64_t number = std::numeric_limits<std::uint64_t>::max();
+    scalar::RandomWords bits{};
+  };
+
+  const scalar::RandomWords& block(std::uint64_t number) {
+    // The high bits spread rows whose length is a power of two over all the places.
+    Block& kept = kept_[(number ^ number >> place_bits_) & (kept_.size() - 1)];
+    if (kept.number != number) {
+      kept = {number, scalar::Random({seed_, 0}, Stream::lattice_bonds, 0, number)()};
+    }
+    return kept.bits;
   }
 
   std::uint64_t seed_;
   int place_bits_;
-  std::vector<scalar::RandomWords> kept_;
-  std::vector<std::uint64_t> numbers_;  ///< Of the blocks kept. Empty if those are all.
+  std::vector<Block> kept_;
 };
 
 int axis_of(const Point& step) { return static_cast<int>(std::abs(step[1] + 2 * step[2])); }
 
-/// Calls `visit(place, link, from, axis)` at both ends of each bond, which leads forwards from
-/// `from`.
-template <class Visit>
-void for_each_link(const LatticeShape& shape, const LatticeLayout& layout, const Visit& visit) {
-  const int forward = shape.degree() / 2;
-  for (int n = 0; n < forward; ++n) {
-    const auto along = [&]<int Axis>() {
-      const std::int64_t last = shape.lengths()[Axis] - 1;
-      const bool wraps = shape.wraps(Axis);
-      layout.for_each_site([&](Point at, const SitePlace& place) {
-        if (wraps || at[Axis] < last) visit(place, n, at, Axis);
-        if (!wraps && at[Axis] == 0) return;
-        at[Axis] = at[Axis] == 0 ? last : at[Axis] - 1;
-        visit(place, n + forward, at, Axis);
-      });
-    };
-    const int axis = axis_of(shape.steps()[n]);
-    if (axis == 0) along.template operator()<0>();
-    if (axis == 1) along.template operator()<1>();
-    if (axis == 2) along.template operator()<2>();
-  }
+/// Calls `visit(run, link, from, axis)` for each link of each run. The first site's bond leads
+/// forwards along the axis from `from`.
+void for_each_link(const LatticeShape& shape, const LatticeLayout& layout, const IndexRange& strips,
+                   const auto& visit) {
+  layout.for_each_run(strips, [&](const SiteRun& run) {
+    for (int link = 0; link < shape.degree(); ++link) {
+      const Point& step = shape.steps()[link];
+      const auto other = shape.neighbour(run.first, step);
+      if (other) visit(run, link, link < shape.degree() / 2 ? run.first : *other, axis_of(step));
+    }
+  });
 }
 
 }  // namespace
 
 Bonds::Bonds(const LatticeShape& shape, const std::variant<Couplings, ArrayView>& couplings,
-             std::uint64_t seed)
-    : shape_(shape), seed_(seed) {
+             std::uint64_t seed, int threads)
+    : shape_(shape), seed_(seed), threads_(threads) {
   if (const auto* array = std::get_if<ArrayView>(&couplings)) {
     values_ = couplings_of(shape, *array);
     survey();
@@ -103,22 +99,34 @@ Bonds::Bonds(const LatticeShape& shape, const std::variant<Couplings, ArrayView>
 
 void Bonds::survey() {
   double weakest = std::numeric_limits<double>::infinity();
+  bool has_negative = false;
   strength_ = 0;
-  shape_.for_each_point([&](const Point& at) {
+  const int across = shape_.fastest_axis();
+  const std::int64_t length = shape_.lengths()[across];
+  for (std::int64_t site = 0; site < shape_.sites(); site += length) {
+    const Point row = shape_.point(site);
     for (const Point& step : std::span(shape_.steps()).first(shape_.degree() / 2)) {
-      if (!shape_.neighbour(at, step)) continue;
-      const double coupling = (*values_)(at, axis_of(step));
-      if (std::isnan(coupling) || std::abs(coupling) > kLargestStrength) {
-        require_between(fmt::format("the coupling at {} along axis {}", name_of(at, shape_.axes()),
-                                    axis_of(step)),
-                        coupling, -kLargestStrength, kLargestStrength);
-      }
-      if (coupling < 0) kind_ = Kind::signs;
-      strength_ = std::max(strength_, std::abs(coupling));
-      weakest = std::min(weakest, std::abs(coupling));
+      if (!shape_.neighbour(row, step)) continue;
+      const int axis = axis_of(step);
+      const auto bonds =
+          static_cast<int>(axis == across && !shape_.wraps(axis) ? length - 1 : length);
+      values_->along(row, axis, across, 1, bonds, [&](int i, double coupling) {
+        if (std::isnan(coupling) || std::abs(coupling) > kLargestStrength) {
+          refuse(shape_.point(site + i), axis);
+        }
+        has_negative |= coupling < 0;
+        strength_ = std::max(strength_, std::abs(coupling));
+        weakest = std::min(weakest, std::abs(coupling));
+      });
     }
-  });
+  }
+  if (has_negative) kind_ = Kind::signs;
   if (weakest < strength_) kind_ = Kind::weights;
+}
+
+void Bonds::refuse(const Point& at, int axis) const {
+  require_between(fmt::format("the coupling at {} along axis {}", name_of(at, shape_.axes()), axis),
+                  (*values_)(at, axis), -kLargestStrength, kLargestStrength);
 }
 
 int Bonds::rows() const {
@@ -126,35 +134,39 @@ int Bonds::rows() const {
   return shape_.degree() * (kind_ == Kind::weights ? kSpinsAWord : 1);
 }
 
-std::vector<std::uint32_t> Bonds::signs(const LatticeLayout& layout) const {
-  std::vector<std::uint32_t> blocks(layout.blocks_size(rows()));
-  const auto fill = [&](const auto& is_negative) {
-    for_each_link(shape_, layout, [&](const SitePlace& place, int n, const Point& from, int axis) {
-      blocks[place.in_blocks(shape_.degree(), n)] |= std::uint32_t{is_negative(from, axis)}
-                                                     << place.slot;
-    });
-  };
-  if (values_) {
-    fill([&](const Point& at, int axis) { return (*values_)(at, axis) < 0; });
-  } else {
-    Glass glass(seed_, shape_.sites() * shape_.axes(),
-                kSpinsAWord * layout.blocks_size(shape_.axes()));
-    fill([&](const Point& at, int axis) {
-      return glass.is_negative(shape_.index(at) * shape_.axes() + axis);
-    });
-  }
-  layout.copy_to_group(blocks);
-  return blocks;
+void Bonds::lay_out(const LatticeLayout& layout, std::span<std::uint32_t> signs) const {
+  const int degree = shape_.degree();
+  const int axes = shape_.axes();
+  layout.share_strips(threads_, [&](const IndexRange& strips) {
+    Glass glass(seed_, values_ ? 0 : layout.sites_in(strips) * axes);
+    for_each_link(shape_, layout, strips,
+                  [&](const SiteRun run, int link, const Point& from, int axis) {
+                    const auto set = [&](int i, std::uint32_t is_negative) {
+                      signs[run.in_blocks(i, degree, link)] |= is_negative << run.slot;
+                    };
+                    if (values_) {
+                      return values_->along(from, axis, run.axis, 2, run.sites,
+                                            [&](int i, double coupling) { set(i, coupling < 0); });
+                    }
+                    const std::int64_t step = shape_.index(run.point(1)) - shape_.index(run.first);
+                    glass.along(shape_.index(from) * axes + axis, step * axes, run.sites, set);
+                  });
+  });
+  layout.copy_to_group(signs);
 }
 
-std::vector<float> Bonds::weights(const LatticeLayout& layout) const {
-  std::vector<float> blocks(layout.blocks_size(rows()));
-  for_each_link(shape_, layout, [&](const SitePlace& place, int n, const Point& from, int axis) {
-    blocks[place.in_blocks(rows(), place.slot * shape_.degree() + n)] =
-        static_cast<float>((*values_)(from, axis) / strength_);
+void Bonds::lay_out(const LatticeLayout& layout, std::span<float> weights) const {
+  const int degree = shape_.degree();
+  layout.share_strips(threads_, [&](const IndexRange& strips) {
+    for_each_link(shape_, layout, strips,
+                  [&](const SiteRun run, int link, const Point& from, int axis) {
+                    values_->along(from, axis, run.axis, 2, run.sites, [&](int i, double coupling) {
+                      weights[run.in_blocks(i, degree * kSpinsAWord, run.slot * degree + link)] =
+                          static_cast<float>(coupling / strength_);
+                    });
+                  });
   });
-  layout.copy_to_group(blocks);
-  return blocks;
+  layout.copy_to_group(weights);
 }
 
 }  // namespace heatbath

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "heatbath/ising.hpp"
 #include "host/model/lattice_layout.hpp"
@@ -18,7 +18,7 @@ class Bonds {
 
   /// Throws InputError for an array of the wrong shape or with a bad value.
   Bonds(const LatticeShape& shape, const std::variant<Couplings, ArrayView>& couplings,
-        std::uint64_t seed);
+        std::uint64_t seed, int threads = 1);
 
   [[nodiscard]] Kind kind() const { return kind_; }
 
@@ -31,14 +31,16 @@ class Bonds {
   /// The rows of the blocks that its kind needs, and those blocks. See IsingBonds. A glass depends
   /// on the seed and the shape alone.
   [[nodiscard]] int rows() const;
-  [[nodiscard]] std::vector<std::uint32_t> signs(const LatticeLayout& layout) const;
-  [[nodiscard]] std::vector<float> weights(const LatticeLayout& layout) const;
+  void lay_out(const LatticeLayout& layout, std::span<std::uint32_t> signs) const;
+  void lay_out(const LatticeLayout& layout, std::span<float> weights) const;
 
  private:
   void survey();
+  void refuse(const Point& at, int axis) const;
 
   LatticeShape shape_;
   std::uint64_t seed_;
+  int threads_;
   std::optional<SiteValues> values_;
   Kind kind_ = Kind::equal;
   double strength_ = 1;

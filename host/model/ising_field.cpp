@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "host/model/fraction.hpp"
+#include "host/model/on_host.hpp"
 
 namespace heatbath {
 namespace {
@@ -38,11 +39,13 @@ IsingField::IsingField(Backend& backend, const Ensemble& ensemble, const Bonds& 
       strength_(bonds.strength()),
       field_(field),
       baths_(backend, heat_baths(ensemble, strength_, field)) {
-  if (bonds.kind() == Bonds::Kind::signs) {
-    bonds_.signs = signs_.emplace(backend, bonds.signs(layout())).data();
-  } else if (bonds.kind() == Bonds::Kind::weights) {
-    bonds_.weights = weights_.emplace(backend, bonds.weights(layout())).data();
-  }
+  const auto laid_out = [&]<class T>(std::optional<Buffer<T>>& blocks) {
+    blocks = filled_buffer<T>(backend, layout().blocks_size(bonds.rows()),
+                              [&](std::span<T> values) { bonds.lay_out(layout(), values); });
+    return blocks->data();
+  };
+  if (bonds.kind() == Bonds::Kind::signs) bonds_.signs = laid_out(signs_);
+  if (bonds.kind() == Bonds::Kind::weights) bonds_.weights = laid_out(weights_);
 }
 
 void IsingField::scatter(std::uint64_t seed) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/model/on_host.hpp"
+
 namespace heatbath {
 namespace {
 
@@ -61,7 +63,7 @@ EnergyScale energy_scale(const LabelModel& model) {
 }
 
 double LabelField::bytes(const Ensemble& ensemble, const LabelModel& model) {
-  // The costs are laid out on the host, and then copied.
+  // For a GPU the costs are laid out on the host, and then copied.
   return model.has_unary() ? 2 * ensemble.row_bytes() * model.labels() * kLabelsAWord : 0;
 }
 
@@ -78,13 +80,14 @@ LabelField::LabelField(Backend& backend, const Ensemble& ensemble, const LabelMo
       table_(backend, padded_table(model)),
       pair_{model.form(), static_cast<float>(model.pair_range()), table_.data(), row_length(model)},
       scale_(energy_scale(model)) {
-  if (model.has_unary()) unary_.emplace(backend, model.unary_blocks(layout()));
+  const std::int64_t costs = layout().blocks_size(model.labels() * kLabelsAWord);
+  if (model.has_unary()) {
+    unary_ = filled_buffer<float>(
+        backend, costs, [&](std::span<float> blocks) { model.lay_out(layout(), blocks); });
+  }
   if (start == Start::random || unary_)
     start_from_unary(start == Start::random ? 1 : kFrozen, seed);
-  if (unary_ && has_weights_) {
-    backend.launch(WeighCosts{unary_->data(), layout().blocks_size(model.labels() * kLabelsAWord)},
-                   {});
-  }
+  if (unary_ && has_weights_) backend.launch(WeighCosts{unary_->data(), costs}, {});
 }
 
 void LabelField::sweep(const Clock& clock) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "host/sampler/backend_choice.hpp"
 #include "host/sampler/checks.hpp"
 
 namespace heatbath {
@@ -82,7 +83,8 @@ LabelModel::LabelModel(const PottsOptions& options)
     : lengths_(shape_of(options)),
       shape_(lattice_of(options, lengths_)),
       labels_(options.unary ? static_cast<int>(options.unary->shape.back())
-                            : in_range("states", *options.states, 2, kMaxLabels)) {
+                            : in_range("states", *options.states, 2, kMaxLabels)),
+      threads_(threads_for(options.run)) {
   if (options.unary) unary_.emplace("unary costs", *options.unary, shape_.axes());
   tabulate(options.pairwise);
   const auto [least, greatest] = std::ranges::minmax(table_);
@@ -127,33 +129,34 @@ double LabelModel::cost(std::span<const std::uint8_t> labelling, double beta) co
   return unaries + beta * pairs;
 }
 
-std::vector<float> LabelModel::unary_blocks(const LatticeLayout& layout) const {
-  constexpr double kForbidden = std::numeric_limits<double>::infinity();
-  const int rows = labels_ * kLabelsAWord;
-  std::vector<float> blocks(layout.blocks_size(rows));
-  std::array<double, kMaxLabels> costs{};
-  layout.for_each_site([&](const Point& at, const SitePlace& place) {
-    double least = kForbidden;
-    for (int label = 0; label < labels_; ++label) {
-      costs[label] = (*unary_)(at, label);
-      if (std::isnan(costs[label]) || costs[label] == -kForbidden) {
-        throw InputError(fmt::format("the unary cost of label {} at site {} is {}", label,
-                                     name_of(at, shape_.axes()), costs[label]));
+void LabelModel::lay_out(const LatticeLayout& layout, std::span<float> blocks) const {
+  layout.share_strips(threads_, [&](const IndexRange& strips) {
+    layout.for_each_run(strips, [&](const SiteRun& run) {
+      for (int i = 0; i < run.sites; ++i) {
+        lay_out(run.point(i), &blocks[run.in_blocks(i, labels_ * kLabelsAWord, run.slot)]);
       }
-      least = std::min(least, costs[label]);
-    }
-    if (least == kForbidden) {
-      throw InputError(
-          fmt::format("every label is forbidden at site {}: all its costs are infinite",
-                      name_of(at, shape_.axes())));
-    }
-    float* first = &blocks[place.in_blocks(rows, place.slot)];
-    for (int label = 0; label < labels_; ++label) {
-      first[label * kLabelsAWord * kMaxLanes] = static_cast<float>(costs[label] - least);
-    }
+    });
   });
   layout.copy_to_group(blocks);
-  return blocks;
+}
+
+void LabelModel::lay_out(const Point& at, float* first) const {
+  constexpr double kForbidden = std::numeric_limits<double>::infinity();
+  double least = kForbidden;
+  unary_->at_site(at, labels_, [&](int label, double cost) {
+    if (std::isnan(cost) || cost == -kForbidden) {
+      throw InputError(fmt::format("the unary cost of label {} at site {} is {}", label,
+                                   name_of(at, shape_.axes()), cost));
+    }
+    least = std::min(least, cost);
+  });
+  if (least == kForbidden) {
+    throw InputError(fmt::format("every label is forbidden at site {}: all its costs are infinite",
+                                 name_of(at, shape_.axes())));
+  }
+  unary_->at_site(at, labels_, [&](int label, double cost) {
+    first[label * kLabelsAWord * kMaxLanes] = static_cast<float>(cost - least);
+  });
 }
 
 }  // namespace heatbath

@@ -34,15 +34,20 @@ class LabelModel {
   /// Of a labelling in row-major order.
   [[nodiscard]] double cost(std::span<const std::uint8_t> labelling, double beta) const;
 
-  /// As DrawByCost takes them. Throws InputError for a NaN or a site with no label allowed.
-  [[nodiscard]] std::vector<float> unary_blocks(const LatticeLayout& layout) const;
+  /// Lays the unary costs out as DrawByCost takes them. Throws InputError for a NaN or a site with
+  /// no label allowed.
+  void lay_out(const LatticeLayout& layout, std::span<float> blocks) const;
 
  private:
   void tabulate(const Pairwise& pairwise);
 
+  /// A site's costs, less the least, go to its row of each label.
+  void lay_out(const Point& at, float* first) const;
+
   std::vector<std::int64_t> lengths_;
   LatticeShape shape_;
   int labels_;
+  int threads_;
   std::optional<SiteValues> unary_;
   PairCost::Form form_ = PairCost::Form::potts;
   std::vector<double> table_;

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "host/model/kept_array.hpp"
+#include "host/model/site_batches.hpp"
+#include "host/sampler/sharing.hpp"
+
 namespace heatbath {
 namespace {
 
@@ -69,25 +73,27 @@ void LatticeField::for_each_colour(const std::function<void(const OnStrips&)>& r
   }
 }
 
-std::vector<std::uint8_t> LatticeField::labels(int beta, int chain) const {
-  const LatticeFold& fold = ensemble_.fold;
-  const LatticeShape& shape = ensemble_.shape;
-  const std::vector<std::uint32_t> words =
-      words_.gather(beta * ensemble_.groups_a_beta() + chain / fold.width);
-  if (words.empty()) return {};
-  const std::uint32_t* own = words.data() + chain % fold.width;
-  std::vector<std::uint8_t> labels(shape.sites());
-  const auto unpack = [&](const LatticeLayout& layout) {
-    layout.for_each_site([&](const Point& at, const SitePlace& place) {
-      labels[shape.index(at)] = layout.label_in(own[place.word], place.slot);
-    });
-  };
-  if (share_.slab.halo().empty()) {
-    unpack(layout_);
-  } else {
-    unpack({shape, fold, Slab(fold), ensemble_.slots, Strip::kMaxWords});
+void LatticeField::give_labels(int beta, int chain, const ArraySink<std::uint8_t>& sink) const {
+  const int group = chain / ensemble_.fold.width;
+  const int member = chain % ensemble_.fold.width;
+  const std::vector<std::uint32_t> words = words_.own(beta * ensemble_.groups_a_beta() + group);
+  for (const IndexRange& batch : site_batches(ensemble_.shape, 1)) {
+    std::vector<std::uint8_t> labels(batch.size());
+    if (!words.empty()) {
+      for_each_own_site(ensemble_, batch,
+                        [&, own = &words[member]](std::int64_t i, std::int64_t word, int slot) {
+                          labels[i] = layout_.label_in(own[word], slot);
+                        });
+    }
+    fill_from_others(ensemble_.processes(), labels);
+    if (ensemble_.processes().is_first()) sink(labels);
   }
-  return labels;
+}
+
+std::vector<std::uint8_t> LatticeField::labels(int beta, int chain) const {
+  std::vector<std::uint8_t> all;
+  give_labels(beta, chain, sink_or({}, all, ensemble_.shape.sites()));
+  return all;
 }
 
 Corner LatticeField::corner(int beta) const {
@@ -97,9 +103,7 @@ Corner LatticeField::corner(int beta) const {
     const auto [word, slot] = ensemble_.fold.place_of(at);
     return held.has(word) ? layout_.label_in(words[word - held.first], slot) : 0;
   });
-  std::vector<std::int64_t> labels(corner.labels.begin(), corner.labels.end());
-  ensemble_.processes().sum(labels);
-  corner.labels.assign(labels.begin(), labels.end());
+  fill_from_others(ensemble_.processes(), corner.labels);
   return corner;
 }
 

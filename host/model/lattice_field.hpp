@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "heatbath/array.hpp"
 #include "host/model/ensemble.hpp"
 #include "host/model/lattice_layout.hpp"
 #include "host/model/lattice_words.hpp"
@@ -27,6 +28,7 @@ class LatticeField {
   [[nodiscard]] virtual EnergyScale scale() const = 0;
 
   /// The labels of one lattice, in row-major order. Only the first process gets any.
+  void give_labels(int beta, int chain, const ArraySink<std::uint8_t>& sink) const;
   [[nodiscard]] std::vector<std::uint8_t> labels(int beta, int chain) const;
   [[nodiscard]] Corner corner(int beta) const;
 

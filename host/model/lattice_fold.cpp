@@ -77,11 +77,13 @@ std::array<std::int64_t, 3> FoldedAxis::beside(std::int64_t layer) const {
 LatticeFold LatticeFold::best(const LatticeShape& shape, int slots, int chains) {
   // A wider group repeats what the model keeps for each site, so it must gain something.
   constexpr double kWiderCosts = 1.04;
+  // Lanes that cross the user's rows make it slow to lay an array out, so they lose any tie.
+  constexpr double kCrossingCosts = 1.001;
   std::optional<LatticeFold> best;
   double least_work = std::numeric_limits<double>::infinity();
   for (const auto& axes : sharings(shape, slots)) {
     for (const auto& order : kOrders) {
-      double handicap = 1;
+      double handicap = order[2] == shape.fastest_axis() ? 1 : kCrossingCosts;
       for (int width = 1; width <= kMaxLanes && width < 2 * chains; width *= 2) {
         const LatticeFold fold{axes, order, width};
         const double work = handicap * ceil_div(chains, width) * work_of(fold, shape);

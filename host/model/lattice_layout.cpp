@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <future>
 #include <set>
 #include <utility>
 
@@ -65,6 +66,40 @@ void LatticeLayout::put_like_with_like(std::span<Strip> strips) const {
                                return std::pair(stencils_[strip.stencil].is_simple, -strip.words);
                              });
   }
+}
+
+void LatticeLayout::for_each_run(const IndexRange& strips,
+                                 const std::function<void(const SiteRun&)>& visit) const {
+  for (const Strip& strip : std::span(strips_).subspan(strips.first, strips.size())) {
+    const Point layers = fold_.layers_of(slab_.words().first + strip.first);
+    for (int slot = 0; slot < fold_.slots_used(); ++slot) {
+      if ((stencils_[strip.stencil].sites >> slot * slot_bits_ & 1) == 0) continue;
+      visit({fold_.point_of(layers, slot), fold_.lane_axis(), strip.words / fold_.width, slot,
+             strip, fold_.width});
+    }
+  }
+}
+
+std::int64_t LatticeLayout::sites_in(const IndexRange& strips) const {
+  std::int64_t words = 0;
+  for (std::int64_t i = strips.first; i < strips.end; ++i) words += strips_[i].words;
+  return words / fold_.width * fold_.slots_used();
+}
+
+void LatticeLayout::share_strips(int threads,
+                                 const std::function<void(const IndexRange&)>& work) const {
+  constexpr std::int64_t kBlocksWorthAThread = 1024;
+  const auto parts =
+      static_cast<int>(std::clamp<std::int64_t>(blocks_ / kBlocksWorthAThread, 1, threads));
+  const auto part = [&](int index) {
+    work(IndexRange::part_of(std::ssize(strips_), index, parts));
+  };
+  std::vector<std::future<void>> others;
+  for (int index = 1; index < parts; ++index) {
+    others.push_back(std::async(std::launch::async, part, index));
+  }
+  part(0);
+  for (std::future<void>& other : others) other.get();
 }
 
 std::map<int, std::vector<int>> LatticeLayout::slots_by_colour(const LatticeShape& shape,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
@@ -11,17 +12,30 @@
 
 namespace heatbath {
 
-/// Where a site of a group's first lattice is kept. The others follow it.
-struct SitePlace {
-  std::int64_t word;
-  int slot;
-  std::int64_t block;
-  int lane;
-
-  /// Its index in a row of an array of blocks.
-  [[nodiscard]] std::int64_t in_blocks(int rows, int row) const {
-    return (block * rows + row) * kMaxLanes + lane;
+/// The sites in one slot of a strip, which are every second one along an axis. If one of them has
+/// a neighbour some way off, they all do. Places are those of a group's first lattice, and the
+/// others follow it.
+struct SiteRun {
+  [[nodiscard]] Point point(int site) const {
+    Point at = first;
+    at[axis] += 2 * site;
+    return at;
   }
+  [[nodiscard]] std::int64_t word(int site) const { return strip.first + site * width; }
+
+  /// A site's index in an array of blocks with so many rows.
+  [[nodiscard]] std::int64_t in_blocks(int site, int rows, int row) const {
+    const auto lane = static_cast<std::uint32_t>(site * width);
+    return ((std::int64_t{strip.block} + lane / kMaxLanes) * rows + row) * kMaxLanes +
+           lane % kMaxLanes;
+  }
+
+  Point first;
+  int axis;
+  int sites;
+  int slot;
+  Strip strip;
+  int width;
 };
 
 /// The tables that tell kernels the shape of a slab of a folded lattice.
@@ -57,30 +71,22 @@ class LatticeLayout {
 
   /// Gives every lattice of a group the values that its first has in an array of blocks.
   template <class T>
-  void copy_to_group(std::vector<T>& blocks) const {
+  void copy_to_group(std::span<T> blocks) const {
     if (width() == 1) return;
     for (auto first = blocks.begin(); first != blocks.end(); first += width()) {
       std::fill_n(first + 1, width() - 1, *first);
     }
   }
 
-  /// Calls `visit(point, place)` for every site of the slab.
-  template <class Visit>
-  void for_each_site(const Visit& visit) const {
-    Point step{};
-    step[fold_.lane_axis()] = 2;
-    for (const Strip& strip : strips_) {
-      const Point layers = fold_.layers_of(slab_.words().first + strip.first);
-      for (int slot = 0; slot < fold_.slots_used(); ++slot) {
-        if ((stencils_[strip.stencil].sites >> slot * slot_bits_ & 1) == 0) continue;
-        Point at = fold_.point_of(layers, slot);
-        for (int i = 0; i < strip.words; i += fold_.width) {
-          visit(at, SitePlace{strip.first + i, slot, strip.block + i / kMaxLanes, i % kMaxLanes});
-          at = {at[0] + step[0], at[1] + step[1], at[2] + step[2]};
-        }
-      }
-    }
-  }
+  /// Shows each run of sites in some of the strips.
+  void for_each_run(const IndexRange& strips,
+                    const std::function<void(const SiteRun&)>& visit) const;
+
+  /// At most.
+  [[nodiscard]] std::int64_t sites_in(const IndexRange& strips) const;
+
+  /// Gives all the strips to `work`, in ranges of their own for up to so many threads.
+  void share_strips(int threads, const std::function<void(const IndexRange&)>& work) const;
 
  private:
   /// The words of a box of stretches that have sites of one colour.

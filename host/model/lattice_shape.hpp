@@ -50,6 +50,14 @@ class LatticeShape {
     return (at[0] * lengths_[1] + at[1]) * lengths_[2] + at[2];
   }
 
+  [[nodiscard]] Point point(std::int64_t index) const {
+    const std::int64_t row = index / lengths_[2];
+    return {row / lengths_[1], row % lengths_[1], index % lengths_[2]};
+  }
+
+  /// The axis along which that order steps.
+  [[nodiscard]] int fastest_axis() const { return lengths_[2] > 1 ? 2 : int{lengths_[1] > 1}; }
+
   /// Calls `visit(point)` in row-major order.
   template <class Visit>
   void for_each_point(const Visit& visit) const {

@@ -47,15 +47,6 @@ void LatticeWords::trade_halos(const std::function<void()>& meanwhile) {
   for (const Message& halo : halos_) words_.write(halo.on_host, halo.place);
 }
 
-std::vector<std::uint32_t> LatticeWords::gather(int group) const {
-  const std::int64_t size = ensemble_.fold.group_words();
-  std::vector<std::uint32_t> all(processes_.is_first() ? size : 0);
-  collect({group, group + 1}, [&](std::int64_t first, std::span<std::uint32_t> words) {
-    std::ranges::copy(words, &all[first - group * size]);
-  });
-  return all;
-}
-
 std::vector<std::uint32_t> LatticeWords::own(int group) const {
   if (!share_.groups.has(group)) return {};
   return words_.read((group - share_.groups.first) * share_.slab.kept_words(),
@@ -63,13 +54,12 @@ std::vector<std::uint32_t> LatticeWords::own(int group) const {
 }
 
 void LatticeWords::describe(const Archive& archive) {
-  const IndexRange groups{0, ensemble_.groups()};
   const auto transfer = [&](std::int64_t first, std::span<std::uint32_t> words) {
-    archive.piece("words", groups.size() * ensemble_.fold.group_words(), first, words);
+    archive.piece("words", ensemble_.groups() * ensemble_.fold.group_words(), first, words);
   };
-  if (!archive.is_loading()) return collect(groups, transfer);
+  if (!archive.is_loading()) return collect(transfer);
   std::vector<std::uint32_t> words;
-  for (const Piece& piece : pieces_of(processes_.place().rank, groups)) {
+  for (const Piece& piece : pieces_of(processes_.place().rank)) {
     words.resize(piece.size);
     transfer(piece.first, words);
     words_.write(words, piece.place);
@@ -77,16 +67,14 @@ void LatticeWords::describe(const Archive& archive) {
   trade_halos([] {});
 }
 
-std::vector<LatticeWords::Piece> LatticeWords::pieces_of(int rank, const IndexRange& groups) const {
+std::vector<LatticeWords::Piece> LatticeWords::pieces_of(int rank) const {
   constexpr std::int64_t kMostWords = Storage::kMostPieceBytes / sizeof(std::uint32_t);
   const auto [own, slab] = ensemble_.share_of(rank);
-  const std::int64_t first = std::max(groups.first, own.first);
-  const std::int64_t end = std::min(groups.end, own.end);
   // Whole groups follow one another with no gap.
-  const std::int64_t together = slab.halo().empty() ? end - first : 1;
+  const std::int64_t together = slab.halo().empty() ? own.size() : 1;
   const std::int64_t size = together * slab.words().size();
   std::vector<Piece> pieces;
-  for (std::int64_t group = first; group < end; group += together) {
+  for (std::int64_t group = own.first; group < own.end; group += together) {
     for (std::int64_t done = 0; done < size; done += kMostWords) {
       pieces.push_back({group * ensemble_.fold.group_words() + slab.words().first + done,
                         (group - own.first) * slab.kept_words() + done,
@@ -96,12 +84,12 @@ std::vector<LatticeWords::Piece> LatticeWords::pieces_of(int rank, const IndexRa
   return pieces;
 }
 
-void LatticeWords::collect(const IndexRange& groups, const Visit& visit) const {
+void LatticeWords::collect(const Visit& visit) const {
   const auto [self, ranks] = processes_.place();
   const IndexRange owners = self == 0 ? IndexRange{0, ranks} : IndexRange{self, self + 1};
   std::vector<std::uint32_t> words;
   for (int rank = static_cast<int>(owners.first); rank < owners.end; ++rank) {
-    for (const Piece& piece : pieces_of(rank, groups)) {
+    for (const Piece& piece : pieces_of(rank)) {
       words.resize(piece.size);
       const auto bytes = std::as_writable_bytes(std::span(words));
       if (rank == self) words_.read_into(words, piece.place);

@@ -26,9 +26,6 @@ class LatticeWords {
   /// run while they travel, and must neither write an edge nor read a halo.
   void trade_halos(const std::function<void()>& meanwhile);
 
-  /// All the words of a group for the first process, and none for the others.
-  [[nodiscard]] std::vector<std::uint32_t> gather(int group) const;
-
   /// The words of a group that are this process's own, from its slab's first.
   [[nodiscard]] std::vector<std::uint32_t> own(int group) const;
 
@@ -52,11 +49,11 @@ class LatticeWords {
 
   using Visit = std::function<void(std::int64_t first, std::span<std::uint32_t> words)>;
 
-  /// What a process owns of some groups, in pieces that a checkpoint can take.
-  [[nodiscard]] std::vector<Piece> pieces_of(int rank, const IndexRange& groups) const;
+  /// What a process owns, in pieces that a checkpoint can take.
+  [[nodiscard]] std::vector<Piece> pieces_of(int rank) const;
 
-  /// Shows the first process every piece of some groups, one at a time.
-  void collect(const IndexRange& groups, const Visit& visit) const;
+  /// Shows the first process every piece, one at a time.
+  void collect(const Visit& visit) const;
 
   [[nodiscard]] std::span<std::byte> bytes_of(Message& message) const;
 

@@ -66,10 +66,11 @@ inline nb::object object_of(const RunReport& run) {
   const char* ending = name_of<Ending>(run.ending, {{"finished", Ending::finished},
                                                     {"time_limit", Ending::time_limit},
                                                     {"cancelled", Ending::cancelled}});
-  return result_class("Run")(
-      "seed"_a = run.seed, "device"_a = run.device, "hardware"_a = run.hardware,
-      "seconds"_a = run.seconds, "chains"_a = run.chains, "warmup"_a = run.warmup,
-      "sweeps"_a = run.sweeps, "ending"_a = ending, "resumed"_a = run.resumed);
+  return result_class("Run")("seed"_a = run.seed, "device"_a = run.device,
+                             "hardware"_a = run.hardware, "seconds"_a = run.seconds,
+                             "chains"_a = run.chains, "warmup"_a = run.warmup,
+                             "sweeps"_a = run.sweeps, "ending"_a = ending,
+                             "resumed"_a = run.resumed, "resumable"_a = run.resumable);
 }
 
 }  // namespace heatbath::python

@@ -1,12 +1,15 @@
+#include "host/sampler/backend_choice.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <thread>
 
 #include "heatbath/error.hpp"
 #include "host/sampler/checks.hpp"
-#include "host/sampler/run.hpp"
+#include "host/sampler/one_process.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 
@@ -27,6 +30,18 @@ constexpr double kLeastShareSeconds = 10e-6;
 }  // namespace
 
 std::vector<std::string> instruction_sets() { return cpu_instruction_sets(); }
+
+void require_memory(double bytes) {
+  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (bytes > memory) {
+    throw InputError(fmt::format("this job needs {:.1f} GiB of memory, and the machine has {:.1f}",
+                                 bytes * 0x1p-30, memory * 0x1p-30));
+  }
+}
+
+ProcessGroup& processes_of(const RunOptions& options) {
+  return options.processes != nullptr ? *options.processes : one_process();
+}
 
 int threads_for(const RunOptions& options) {
   if (options.threads) return in_range("threads", *options.threads, 1, kMaxThreads);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace heatbath {
@@ -13,6 +14,9 @@ struct IndexRange {
 
   [[nodiscard]] std::int64_t size() const { return end - first; }
   [[nodiscard]] bool has(std::int64_t number) const { return number >= first && number < end; }
+  [[nodiscard]] IndexRange within(const IndexRange& other) const {
+    return {std::clamp(first, other.first, other.end), std::clamp(end, other.first, other.end)};
+  }
 
   std::int64_t first;
   std::int64_t end;

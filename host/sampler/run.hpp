@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -9,56 +8,19 @@
 #include "heatbath/process_group.hpp"
 #include "heatbath/run.hpp"
 #include "host/checkpoint/checkpoint.hpp"
+#include "host/sampler/backend_choice.hpp"
 #include "host/sampler/batches.hpp"
-#include "kernels/backend.hpp"
+#include "host/sampler/plan.hpp"
+#include "host/sampler/progress.hpp"
+#include "host/sampler/run_time.hpp"
+#include "host/sampler/saves.hpp"
 
 namespace heatbath {
-
-/// An Effort with nothing left open.
-struct Plan {
-  static constexpr int kMaxChains = 1 << 16;
-  static constexpr int kMaxSweeps = 1 << 24;
-
-  int chains;
-  int warmup;
-  int sweeps;
-
-  /// This plan with what `effort` sets. Throws InputError for a value out of range.
-  [[nodiscard]] Plan with(const Effort& effort) const;
-
-  [[nodiscard]] double all_sweeps() const { return 1.0 * warmup + sweeps; }
-  [[nodiscard]] double updates(std::int64_t sites) const {
-    return static_cast<double>(sites) * chains * all_sweeps();
-  }
-};
 
 struct Sweep {
   Clock clock;
   std::optional<Batches::Place> observed;  ///< Empty during the warm-up.
 };
-
-/// Roughly what a job will take.
-struct Cost {
-  double core_seconds;
-  double sweeps;  ///< Over which that time is spread.
-  double bytes;
-  double gpu_seconds = 0;  ///< The least, where the work suits a GPU less than most.
-};
-
-/// Throws InputError if the machine has less.
-void require_memory(double bytes);
-
-/// Supplies the back end for a job.
-using BackendChoice = std::function<std::unique_ptr<Backend>(const Cost&)>;
-
-/// The choice that the options ask for. Throws InputError if they are out of range.
-BackendChoice backend_choice(const RunOptions& options);
-
-/// The most CPU threads that the options allow. Throws InputError if they are out of range.
-int threads_for(const RunOptions& options);
-
-/// The options' group, or that of this process alone.
-ProcessGroup& processes_of(const RunOptions& options);
 
 /// The options' seed, or a fresh one.
 std::uint64_t seed_for(const RunOptions& options);
@@ -134,25 +96,24 @@ class Run {
                        int made = 0);
 
   /// For a run of several loops: the share of the whole that will be done at the end of the next.
-  void aim_at(double share) { end_share_ = share; }
+  void aim_at(double share) { progress_.aim_at(share); }
 
   /// The share that is done before it, which a run that resumes would not know.
-  void start_from(double share) { start_share_ = share; }
+  void start_from(double share) { progress_.start_from(share); }
 
   /// As aim_at(), for loops that must all be run: the next also ends at that share of the time
   /// limit.
   void allot(double share) {
     aim_at(share);
-    allotted_ = share;
-    allotted_at_ = seconds();
+    allotment_ = {time_.seconds(), share};
   }
 
   /// Of the time limit, or 0 if there is none for the plan to fit.
-  [[nodiscard]] double time_used() const;
+  [[nodiscard]] double time_used() const { return time_.seconds() / time_.to_fit(); }
 
   /// Whether the run was cancelled or its time is up.
   [[nodiscard]] bool is_over() const {
-    return report_.ending == Ending::cancelled || is_stopped_ || time_used() >= 1;
+    return report_.ending == Ending::cancelled || saves_.has_stopped() || time_used() >= 1;
   }
 
   /// The same before a loop that is not the first, whose absence then counts as being cut short.
@@ -170,39 +131,29 @@ class Run {
   [[nodiscard]] RunReport report(const Plan& done) const;
 
  private:
-  [[nodiscard]] double seconds() const;
-
-  /// The limit that the plan must fit. With a checkpoint there is none, as another run can go on.
-  [[nodiscard]] double time_to_fit() const;
+  /// A loop's time: from so many seconds, up to a share of the limit.
+  struct Allotment {
+    double start = 0;
+    double share = 1;
+  };
 
   /// Whether the caller wants the run to end. What the callback throws is passed on after a save.
   bool is_cancelled(double share);
 
-  /// Saves if that is due, or if the run ends here. The sweeps that follow such an end serve the
-  /// result so far and are off the plan, so nothing is saved again.
-  void save_if_due(bool is_cancelled);
-  void save();
-
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  const RunOptions& options_;
+  RunTime time_;
+  Allotment allotment_;
+  Progress progress_;
   ProcessGroup& processes_;
   bool is_shared_out_ = false;
   BackendChoice choice_;
   std::unique_ptr<Backend> backend_;
   Rider* rider_ = nullptr;
-  RunReport report_;
   Checkpoint checkpoint_;
-  std::optional<std::uint32_t> sweeps_saved_;
-  double saved_at_ = 0;
-  bool is_unwanted_ = false;  ///< The callback has returned false, and is not asked again.
-  bool is_stopped_ = false;
+  Saves saves_;
   bool is_at_one_go_ = false;
+  RunReport report_;
   std::uint32_t sweeps_made_ = 0;
   double loop_seconds_ = 0;
-  double start_share_ = 0;
-  double end_share_ = 1;
-  double allotted_ = 1;
-  double allotted_at_ = 0;
 };
 
 }  // namespace heatbath

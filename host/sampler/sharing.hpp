@@ -31,6 +31,7 @@ inline IndexRange own_bundles(const ProcessGroup& processes, int chains, int tog
 /// them as integers, which keeps the bits even of -0 or a NaN.
 template <class T>
 void fill_from_others(ProcessGroup& processes, std::vector<T>& values) {
+  if (!processes.has_several()) return;
   const std::size_t bytes = values.size() * sizeof(T);
   std::vector<std::int64_t> bits((bytes + 7) / 8);
   std::memcpy(bits.data(), values.data(), bytes);

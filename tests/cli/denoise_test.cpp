@@ -174,9 +174,19 @@ TEST_F(Denoise, AnInterruptGivesTheResultSoFarButSparesTheInput) {
   EXPECT_THAT(listing(), ElementsAre("clean.png", "in.png", "out.png", "u.npy"));
 }
 
+TEST_F(Denoise, AnInterruptedFolderListsWhatWasFinished) {
+  std::filesystem::create_directory("shots");
+  std::filesystem::copy("in.png", "shots");
+  const auto json = interrupted("denoise shots done").json();
+  EXPECT_EQ(json["interrupted"], true);
+  EXPECT_EQ(json["files"].size(), 0);
+  EXPECT_TRUE(std::filesystem::is_empty("done"));
+}
+
 TEST(Program, GivesItsVersionAndAnExampleInEachHelp) {
   EXPECT_EQ(run("--version").out, "heatbath " + std::string(version()) + "\n");
-  for (const std::string command : {"", "denoise", "train"}) {
+  for (const std::string command :
+       {"", "denoise", "train", "ising", "potts", "mh", "infer", "inspect", "fit"}) {
     const Outcome outcome = run(command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, ::testing::ContainsRegex("Example:\\s+heatbath " + command));

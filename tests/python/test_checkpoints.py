@@ -254,7 +254,7 @@ def test_a_full_disk_leaves_the_last_checkpoint():
 @pytest.mark.parametrize(
     ("line", "stop"),
     [
-        ("ising --shape 512x512 --beta 0.3 --sweeps 9999999 --state", signal.SIGINT),
+        ("ising --shape 512x512 --beta 0.3 --sweeps 1000000000 --state", signal.SIGINT),
         ("mh --target cauchy --steps 999999999 --max-draws 9999 --output", signal.SIGTERM),
         ("infer ring.coo --method gibbs --sweeps 9999999 --chains 4096 --samples", signal.SIGTERM),
     ],
@@ -274,6 +274,23 @@ def test_a_signal_gives_the_result_so_far(line, stop):
     resumed = json.loads(command(line + " --time-limit 0.001").stdout)
     assert resumed["seed"] == report["seed"]
     assert resumed["warmup"] > report["warmup"]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("infer ring.coo --method gibbs --task map", "before its cold end"),
+        ("potts --shape 40x70 --states 3 --beta 1 --map m.npy", "before its cold end"),
+        ("ising --shape 64x64 --beta 0.4", "have not settled"),
+    ],
+)
+def test_a_run_that_its_limit_stops_says_to_go_on(line, reason):
+    Path("ring.coo").write_text(kill_runs.RING)
+    stopped = command(f"{line} --sweeps 9999999 --time-limit 0.2 --checkpoint saved --json")
+    assert stopped.returncode == 3
+    assert json.loads(stopped.stdout)["resumable"]
+    assert reason in stopped.stderr
+    assert stopped.stderr.endswith("the run is saved, so give the same command again\n")
 
 
 @pytest.mark.parametrize(

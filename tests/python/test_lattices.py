@@ -56,3 +56,20 @@ def test_diagonal_neighbours_double_the_bonds():
         heatbath.potts((8, 8), states=3, beta=0, neighbours=count, seed=1) for count in (4, 8)
     )
     assert both.energy.mean == pytest.approx(2 * nearest.energy.mean, rel=0.01)
+
+
+@pytest.mark.parametrize("shape", [(1200003,), (1031, 1100), (530000, 2), (70, 129, 131)])
+def test_a_state_of_several_batches_has_the_energy_that_was_measured(shape):
+    with pytest.warns(heatbath.ConvergenceWarning):
+        result = heatbath.ising(shape, 0.3, chains=1, warmup=2, sweeps=1, keep_state=True, seed=1)
+    bonds = sum(
+        np.mean(result.state * np.roll(result.state, 1, axis)) for axis in range(len(shape))
+    )
+    assert -bonds == pytest.approx(result.energy.mean, abs=1e-12)
+
+
+def test_marginals_of_several_batches_are_at_their_sites():
+    labels = np.random.default_rng(1).integers(3, size=(301, 330))
+    unary = np.where(np.eye(3)[labels], 0, np.inf)
+    result = heatbath.potts(unary=unary, beta=1, chains=3, sweeps=24, keep_marginals=True, seed=1)
+    assert np.array_equal(result.marginals, np.eye(3)[labels])

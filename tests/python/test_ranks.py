@@ -70,6 +70,10 @@ def outcome(ranks, line, more):
             [2],
         ),
         ("potts --unary costs.npy --beta 1 --neighbours 8 --chains 1 --state", [4]),
+        ("potts --unary costs.npy --beta 1 --chains 1 --marginals", [3]),
+        ("potts --shape 300x200 --states 3 --beta 1,0.9 --chains 7 --marginals", [3]),
+        ("potts --unary costs.npy --beta 1 --chains 1 --map", [2]),
+        ("potts --shape 300x200 --states 3 --beta 1 --chains 3 --map", [2]),
         ("ising --shape 50 --beta 0.5,0.2,0.3,0.4 --start random --chains 20 --state", [3]),
         ("infer ring.coo --method gibbs --blocks on --task map --chains 40 --output", [2]),
         (GRAPH + " --task pr --output", [3]),
@@ -86,6 +90,7 @@ def test_ranks_give_the_bytes_of_one_process(line, all_ranks):
     [
         (GLASS, "--sweeps"),
         (SCAN, "--sweeps"),
+        ("potts --unary costs.npy --beta 1 --chains 40 --warmup 4 --marginals", "--sweeps"),
         (BANANA, "--steps"),
         (GRAPH + " --samples", "--sweeps"),
     ],
@@ -103,6 +108,19 @@ def test_a_time_limit_ends_all_ranks_at_one_sweep():
     state, report, *_ = outcome(3, line, "--sweeps 9999999 --time-limit 0.1")
     assert report["cut_short"]
     assert state == outcome(1, line, "--warmup {warmup} --sweeps {sweeps}".format(**report))[0]
+
+
+def test_a_single_task_may_run_several_commands():
+    twice = f"for n in 1 2; do {PROGRAM} inspect ring.coo --json; done"
+    output = subprocess.check_output([*MPIRUN, "-n", "1", "sh", "-ec", twice], timeout=60)
+    assert output.count(b'"variables"') == 2
+
+
+@pytest.mark.parametrize("kind", ["<f4", ">f8", "u1", "<u2", "i1"])
+def test_ranks_read_arrays_of_any_type_and_order(kind):
+    np.save("costs.npy", np.asfortranarray((5 * np.load("costs.npy")).astype(kind)))
+    job = ("potts --unary costs.npy --beta 1 --chains 1 --state", "--seed 1 --sweeps 2")
+    assert outcome(2, *job) == outcome(1, *job)
 
 
 def signal_one_rank(stop):
@@ -131,8 +149,6 @@ def test_a_killed_rank_ends_the_job_and_leaves_a_checkpoint():
         ("potts --unary bad.npy --beta 1 --chains 1", "rank 1: the unary cost of label 0"),
         ("inspect ring.coo", "rank 0: 'inspect' cannot be shared among ranks"),
         ("infer ring.coo", "exact elimination cannot be shared"),
-        ("potts --unary costs.npy --beta 1 --map out.npy", "--map cannot be shared"),
-        ("potts --unary costs.npy --beta 1 --marginals out.npy", "marginals cannot be shared"),
         ("ising --shape 64x64 --beta 1 --chains 1 --algorithm swendsen-wang", "the most is 1"),
         ("mh --target cauchy --chains 128", "2 ranks need more than 128 chains"),
     ],
@@ -160,15 +176,3 @@ def test_ranks_that_hold_different_runs_are_refused(first, second, words):
     status, output, errors = end(start(2, f"{line} 50 {first} : -n 1 {PROGRAM} {line} 50 {second}"))
     assert (status, output, len(errors)) == (2, "", 1)
     assert words in errors[0]
-
-
-def test_annealing_that_a_checkpoint_stops_early_is_not_converged():
-    for line in (
-        "infer ring.coo --method gibbs --task map",
-        "potts --unary costs.npy --beta 1 --map m.npy",
-    ):
-        Path("saved").unlink(missing_ok=True)
-        job = start(1, f"{line} --sweeps 9999999 --time-limit 0.2 --checkpoint saved")
-        status, _, errors = end(job)
-        assert status == 3
-        assert "before its cold end" in errors[0]

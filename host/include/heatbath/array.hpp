@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <variant>
@@ -35,5 +36,9 @@ using WritableSpan = std::span<T>;
 
 using ArrayView = ArrayOf<ReadOnlySpan>;
 using WritableArray = ArrayOf<WritableSpan>;
+
+/// Takes an array that may be too large to hold: a few MiB at a time, in row-major order.
+template <class T>
+using ArraySink = std::function<void(std::span<const T>)>;
 
 }  // namespace heatbath

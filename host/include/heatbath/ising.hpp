@@ -19,6 +19,9 @@ struct IsingOptions : LatticeOptions {
   /// An array has the lattice's shape and then one entry for each axis: J of the bond from that
   /// site to the next along the axis. Entries for bonds that do not exist are ignored.
   std::variant<Couplings, ArrayView> couplings = Couplings::ferromagnet;
+
+  /// If set, it gets the `state` in place of the result.
+  ArraySink<std::int8_t> state_sink;
 };
 
 struct IsingResult : LatticeResult {

@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,6 +35,18 @@ NpyArray decode_npy(std::string_view bytes);
 /// Reads and decodes a file. An InputError names it.
 NpyArray read_npy(const std::filesystem::path& path);
 
+/// A file's array, and whatever holds its values.
+struct OpenNpy {
+  ArrayView view;
+  std::shared_ptr<const void> holder;
+};
+
+enum class NpyAccess { read, map };
+
+/// As read_npy(). With `map`, floats, doubles and unsigned 8 or 16 bits stay in the file, so they
+/// take memory only as they are used and once a machine. It must not change while they are.
+OpenNpy open_npy(const std::filesystem::path& path, NpyAccess access);
+
 template <class T>
 concept NpyElement = std::same_as<T, std::int8_t> || std::same_as<T, std::uint8_t> ||
     std::same_as<T, std::int32_t> || std::same_as<T, float> || std::same_as<T, double>;
@@ -46,5 +59,27 @@ template <NpyElement T>
 std::string encode_npy(const std::vector<T>& values, std::span<const std::int64_t> shape) {
   return encode_npy(std::span(values), shape);
 }
+
+class StagedFile;
+
+/// A NumPy file that is written in pieces, and whole or not at all.
+class NpyWriter {
+ public:
+  NpyWriter(std::filesystem::path path, std::vector<std::int64_t> shape);
+  ~NpyWriter();
+
+  /// The next values in row-major order, which go to a temporary. Throws as write_files() does.
+  template <NpyElement T>
+  void write(std::span<const T> values);
+
+  /// Gives the file its name. Throws InputError unless the values have filled the shape.
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  std::vector<std::int64_t> shape_;
+  std::size_t written_ = 0;
+  std::unique_ptr<StagedFile> file_;
+};
 
 }  // namespace heatbath

@@ -36,6 +36,10 @@ struct PottsOptions : LatticeOptions {
   std::optional<int> neighbours;
 
   bool keep_marginals = false;
+
+  /// If set, they get the `state` and the `marginals` in place of the result.
+  ArraySink<std::uint8_t> state_sink;
+  ArraySink<float> marginals_sink;
 };
 
 /// The lattice's shape, from either. Throws InputError if there is none, or two that differ.

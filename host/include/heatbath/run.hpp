@@ -29,8 +29,8 @@ struct RunOptions {
   /// has ended when the call returns. By default it is the calling thread's own stream.
   void* cuda_stream = nullptr;
 
-  /// The processes that share ising(), potts(), mh() or infer(); by default this one works alone.
-  /// Only the first gets a lattice's `state`.
+  /// The processes that share one of those jobs; by default this one works alone. Only the first
+  /// gets a lattice's state, marginals or best labels.
   ProcessGroup* processes = nullptr;
 
   /// Called between sweeps with the share done, from 0 to 1. Returning false ends the run.
@@ -56,7 +56,11 @@ struct RunReport {
   int warmup = 0;  ///< Sweeps done, which is fewer than asked for if the run was cut short.
   int sweeps = 0;
   Ending ending = Ending::finished;
-  bool resumed = false;  ///< From a checkpoint. The sweeps are then of all runs, the seconds not.
+  bool resumed = false;    ///< From a checkpoint. The sweeps are then of all runs, the seconds not.
+  bool resumable = false;  ///< It ended early, and the same call would go on from its checkpoint.
+
+  /// Whether it ended wherever it was. A time limit with no checkpoint shortens the plan instead.
+  [[nodiscard]] bool was_stopped() const { return resumable || ending == Ending::cancelled; }
 };
 
 /// The instruction sets that this CPU can run, fastest first: "avx512", "avx2", "neon", "scalar".

@@ -28,5 +28,7 @@ def warn_unless_converged(result: Result, advice: str) -> Result:
     """Warns from the line that called the caller, and returns `result`."""
     if not result.converged and result.run.ending != "cancelled":
         remedy = "raise time_limit" if result.run.ending == "time_limit" else advice
+        if result.run.resumable:
+            remedy = "the run is saved, so make the same call again"
         warnings.warn(f"the result has not converged; {remedy}", ConvergenceWarning, stacklevel=3)
     return result

@@ -29,6 +29,7 @@ class Run:
     sweeps: int
     ending: Literal["finished", "time_limit", "cancelled"]
     resumed: bool
+    resumable: bool
 
 
 class Judged(Protocol):
