@@ -11,8 +11,8 @@
 namespace heatbath {
 
 /// All the sites, by their row-major indices, in batches that take up to 1 MiB.
-inline std::vector<IndexRange> site_batches(const LatticeShape& shape, std::int64_t bytes_a_site) {
-  const std::int64_t most = (1 << 20) / bytes_a_site;
+inline std::vector<IndexRange> site_batches(const LatticeShape& shape, std::size_t bytes_a_site) {
+  const auto most = static_cast<std::int64_t>((1U << 20) / bytes_a_site);
   std::vector<IndexRange> batches;
   for (std::int64_t first = 0; first < shape.sites(); first += most) {
     batches.push_back({first, std::min(first + most, shape.sites())});

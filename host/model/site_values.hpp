@@ -33,10 +33,10 @@ class SiteValues {
   }
 
   /// Calls `visit(i, number)` with one value of each of so many sites, `step` apart along an axis.
-  void along(const Point& first, int value, int axis, int step, int sites,
+  void along(const Point& first, int value, int direction, int step, int sites,
              const auto& visit) const {
     const std::int64_t place = place_of(first, value);
-    const std::int64_t stride = step * strides_[axis];
+    const std::int64_t stride = step * strides_[direction];
     const auto walk = [&](auto values) {
       for (int i = 0; i < sites; ++i) visit(i, static_cast<double>(values[place + i * stride]));
     };

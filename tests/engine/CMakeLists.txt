@@ -12,6 +12,7 @@ add_executable(engine-tests
   fit_test.cpp
   graph_test.cpp
   graph_sweep_test.cpp
+  independence_test.cpp
   infer_test.cpp
   ising_test.cpp
   label_test.cpp
