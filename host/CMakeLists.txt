@@ -90,6 +90,7 @@ add_library(heatbath STATIC
   infer/passes.cpp
   infer/path.cpp
   infer/problem.cpp
+  infer/problem_graph.cpp
   infer/quadratic_rule.cpp
   infer/sample_store.cpp
   infer/seeds.cpp

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
+#include <utility>
 
 #include "cli/estimates.hpp"
 #include "cli/graph_files.hpp"
@@ -121,7 +121,8 @@ std::string encode_result(Task task, const Inference& result) {
   for (std::size_t v = 0; v < result.marginals.size(); ++v) {
     text += fmt::format(" {} {}", result.marginals[v].size(), fmt::join(result.marginals[v], " "));
   }
-  return text += '\n';
+  text += '\n';
+  return text;
 }
 
 std::string encode_samples(const std::filesystem::path& path, const Lists<int>& samples,
@@ -131,10 +132,19 @@ std::string encode_samples(const std::filesystem::path& path, const Lists<int>& 
   }
   std::string text = "x0";
   for (int v = 1; v < variables; ++v) text += fmt::format(",x{}", v);
+  text.reserve(text.size() + 2 * samples.values.size() + 1);
   for (std::size_t row = 0; row < samples.size(); ++row) {
-    fmt::format_to(std::back_inserter(text), "\n{}", fmt::join(samples[row], ","));
+    for (char separator = '\n'; const int state : samples[row]) {
+      text += std::exchange(separator, ',');
+      if (state < 10) {
+        text += static_cast<char>('0' + state);  // Nearly all, and far quicker than formatting.
+      } else {
+        text += std::to_string(state);
+      }
+    }
   }
-  return text += '\n';
+  text += '\n';
+  return text;
 }
 
 void add_figures(Page& page, const FactorGraph& model, const Inference& result) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "cli/estimates.hpp"
 #include "cli/mh_plots.hpp"
@@ -66,16 +65,22 @@ std::string encode_draws(const std::filesystem::path& path, const MhResult& resu
   std::string text = "chain,draw";
   for (const Variable& variable : result.variables)
     text.append(",").append(csv_field(variable.name));
-  fmt::memory_buffer rows;
+  // A double takes up to 24 letters, and a row's two indices fewer.
+  constexpr std::size_t kMostLetters = 25;
+  std::string line(kMostLetters * (result.variables.size() + 1), ' ');
+  const std::size_t rows = result.draws.size() / result.variables.size();
+  text.reserve(text.size() + rows * line.size() + 1);
   auto value = result.draws.begin();
-  for (std::int64_t row = 0; value != result.draws.end(); ++row) {
-    fmt::format_to(std::back_inserter(rows), FMT_COMPILE("\n{},{}"), row / result.draws_a_chain,
-                   row % result.draws_a_chain);
+  for (std::size_t row = 0; row < rows; ++row) {
+    char* end = fmt::format_to(line.data(), FMT_COMPILE("\n{},{}"), row / result.draws_a_chain,
+                               row % result.draws_a_chain);
     for (std::size_t i = 0; i < result.variables.size(); ++i) {
-      fmt::format_to(std::back_inserter(rows), FMT_COMPILE(",{}"), *value++);
+      end = fmt::format_to(end, FMT_COMPILE(",{}"), *value++);
     }
+    text.append(line.data(), end);
   }
-  return text.append(rows.data(), rows.size()) += '\n';
+  text += '\n';
+  return text;
 }
 
 Page page_of(const std::string& title, const MhOptions& options, const MhResult& result) {

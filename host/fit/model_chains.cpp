@@ -21,12 +21,12 @@ void ModelChains::restart(int warmup) {
   if (hottest_ < 1) field_.set_betas(Path::geometric(hottest_, 1).ladder(kFirstRungs));
   loop(half, [&](const Clock& clock, int done) { field_.sweep(clock, 1.0 * done / half); });
   if (hottest_ < 1) fit_ladder(half);
-  loop(half * rungs(), [&](const Clock& clock, int /*done*/) { advance(clock, 0); });
+  loop(half * rungs(), [&](const Clock& clock, int /*done*/) { field_.temper(clock, 0); });
 }
 
 void ModelChains::observe(int sweeps, const std::function<void(std::vector<double>)>& look) {
   loop(sweeps, [&](const Clock& clock, int done) {
-    advance(clock, 0);
+    field_.temper(clock, 0);
     if (done % kSweepsALook != 0) return;
     const Snapshot snapshot = field_.snapshot();
     for (int v = 0; v < std::ssize(states_.columns); ++v) snapshot.states_of(v, states_.columns[v]);
@@ -41,15 +41,8 @@ void ModelChains::loop(int sweeps, const std::function<void(const Clock&, int do
             [&](const Sweep& next) { sweep(next.clock, done++); });
 }
 
-void ModelChains::advance(const Clock& clock, double weight) {
-  field_.sweep(clock);
-  if (rungs() == 1) return;
-  field_.weigh(weight);
-  field_.swap(clock);
-}
-
 void ModelChains::fit_ladder(int sweeps) {
-  loop(sweeps, [&](const Clock& clock, int /*done*/) { advance(clock, 1.0 / sweeps); });
+  loop(sweeps, [&](const Clock& clock, int /*done*/) { field_.temper(clock, 1.0 / sweeps); });
   const Path path = measured_path(field_);
   field_.set_betas(path.ladder(static_cast<int>(std::min<double>(2 + path.length(), kMostRungs))));
 }

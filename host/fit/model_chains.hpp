@@ -34,7 +34,6 @@ class ModelChains {
 
  private:
   void loop(int sweeps, const std::function<void(const Clock&, int done)>& sweep);
-  void advance(const Clock& clock, double weight);
   void fit_ladder(int sweeps);
 
   const Family& family_;

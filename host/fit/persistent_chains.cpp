@@ -138,7 +138,7 @@ std::optional<ChainFit> fit_by_chains(const Problem& problem, const RowsView& ro
   const GraphProblem tables = problem.family.tables(start);
   if (!is_asked && std::ranges::max(tables.cardinalities) > SweepDesign::kMostStates)
     return std::nullopt;
-  const SweepDesign design(tables, {tables.scopes, tables.variables()}, sampling_for(tables));
+  const SweepDesign design(ProblemGraph{tables}, sampling_for(tables));
   Plan plan = usual_plan(problem.samples).with(effort);
   plan.chains = design.whole_groups(plan.chains);
   const auto cost_of = [&](int rungs) {
@@ -165,7 +165,7 @@ std::optional<ChainFit> fit_by_chains(const Problem& problem, const RowsView& ro
   plan.sweeps = std::min(kLonger * plan.sweeps, Plan::kMaxSweeps);
   const bool may_temper =
       is_asked || cost_of(ModelChains::kMostRungs / 2).core_seconds < kUnaskedCoreSeconds;
-  if (!best->matches() && may_temper && design.ties.easy_beta < 1) {
+  if (!best->matches() && may_temper && !design.ties.are_loose) {
     require_memory(cost_of(ModelChains::kMostRungs).bytes);
     consider(attempt(design.ties.easy_beta, 0.8, 1).make(start, rate / kLonger));
   }

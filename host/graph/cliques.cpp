@@ -4,36 +4,43 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <functional>
 #include <numeric>
-#include <queue>
 #include <utility>
 
 #include "heatbath/graph.hpp"
+#include "host/graph/holders.hpp"
 
 namespace heatbath {
 namespace {
 
-/// For each variable, the neighbours that remain when those of least degree are removed in turn.
-Lists<int> later_neighbours(const Lists<int>& neighbours) {
-  using Entry = std::pair<std::size_t, int>;
+/// Each variable's turn when those of least degree are removed first, in linear time (Batagelj and
+/// Zaveršnik). They wait in the order of their degrees, and one that loses a neighbour moves to the
+/// front of its equals.
+std::vector<int> turns_by_degree(const Lists<int>& neighbours) {
   const int variables = static_cast<int>(neighbours.size());
-  std::vector<std::size_t> degrees(variables);
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  for (int variable = 0; variable < variables; ++variable) {
-    degrees[variable] = neighbours[variable].size();
-    queue.emplace(degrees[variable], variable);
-  }
-  std::vector<int> turn(variables, variables);
-  for (int removed = 0; removed < variables;) {
-    const int variable = queue.top().second;
-    queue.pop();
-    if (turn[variable] < variables) continue;
-    turn[variable] = removed++;
+  std::vector<int> degrees(variables);
+  std::vector<int> first_of(variables);
+  for (int v = 0; v < variables; ++v)
+    ++first_of[degrees[v] = static_cast<int>(neighbours[v].size())];
+  std::partial_sum(first_of.begin(), first_of.end(), first_of.begin());
+  std::vector<int> turn(variables);
+  std::vector<int> order(variables);
+  for (int v = 0; v < variables; ++v) order[turn[v] = --first_of[degrees[v]]] = v;
+  for (const int variable : order) {
     for (const int other : neighbours[variable]) {
-      if (turn[other] == variables) queue.emplace(--degrees[other], other);
+      if (degrees[other] <= degrees[variable]) continue;
+      const int front = order[first_of[degrees[other]--]++];
+      std::swap(order[turn[other]], order[turn[front]]);
+      std::swap(turn[other], turn[front]);
     }
   }
+  return turn;
+}
+
+/// For each variable, the neighbours that remain at its turn.
+Lists<int> later_neighbours(const Lists<int>& neighbours) {
+  const int variables = static_cast<int>(neighbours.size());
+  const std::vector<int> turn = turns_by_degree(neighbours);
   Lists<int> later;
   for (int variable = 0; variable < variables; ++variable) {
     for (const int other : neighbours[variable]) {
@@ -173,12 +180,19 @@ class CliqueSearch {
   std::size_t most_members_;
 };
 
-Lists<int> in_lexicographic_order(const Lists<int>& lists) {
-  std::vector<std::span<const int>> order(lists.size());
-  for (std::size_t i = 0; i < lists.size(); ++i) order[i] = lists[i];
-  std::ranges::sort(order, std::ranges::lexicographical_compare);
+/// Sorts by the first variables, in linear time, and then the few that share one.
+Lists<int> in_lexicographic_order(const Lists<int>& cliques, int variables) {
+  Lists<int> firsts;
+  for (std::size_t i = 0; i < cliques.size(); ++i) firsts.add(cliques[i].first(1));
+  const Lists<std::size_t> starting_at = holders_of(firsts, variables);
   Lists<int> sorted;
-  for (const std::span<const int> list : order) sorted.add(list);
+  std::vector<std::span<const int>> alike;
+  for (int variable = 0; variable < variables; ++variable) {
+    alike.clear();
+    for (const std::size_t i : starting_at[variable]) alike.push_back(cliques[i]);
+    std::ranges::sort(alike, std::ranges::lexicographical_compare);
+    for (const std::span<const int> clique : alike) sorted.add(clique);
+  }
   return sorted;
 }
 
@@ -192,7 +206,7 @@ std::optional<Lists<int>> NeighbourGraph::maximal_cliques(std::size_t spare_memb
   for (int root = 0; root < variables(); ++root) {
     if (!search.add_cliques_from(root, cliques)) return std::nullopt;
   }
-  return in_lexicographic_order(cliques);
+  return in_lexicographic_order(cliques, variables());
 }
 
 }  // namespace heatbath

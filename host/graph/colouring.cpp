@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <queue>
+#include <cstdint>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "heatbath/graph.hpp"
+#include "host/graph/variable_queue.hpp"
 
 namespace heatbath {
 namespace {
@@ -23,15 +23,14 @@ std::vector<int> saturation_colours(const Lists<int>& neighbours) {
   };
   std::vector<int> colours(variables, kUncoloured);
   std::vector<int> saturation(variables);
-  std::priority_queue<std::tuple<int, int, int>> queue;
+  VariableQueue<std::int64_t> queue(variables);
   const auto enqueue = [&](int variable) {
-    queue.emplace(saturation[variable], degree(variable), -variable);
+    queue.set(variable, -std::int64_t{saturation[variable]} * variables - degree(variable));
   };
   for (int variable = 0; variable < variables; ++variable) enqueue(variable);
   while (!queue.empty()) {
-    const int variable = -std::get<2>(queue.top());
-    queue.pop();
-    if (colours[variable] != kUncoloured) continue;
+    const int variable = queue.first();
+    queue.remove(variable);
     int colour = 0;
     while (taken_around(variable, colour)) ++colour;
     colours[variable] = colour;

@@ -101,15 +101,6 @@ void cool(const Chainwork& work, GraphField& field, Record& record, int sweeps, 
   field.weigh(0);
 }
 
-void quench_seeds(const Chainwork& work, GraphField& field, Record& record) {
-  constexpr int kSweeps = 4;
-  plant_seeds(work.design, field, work.run.seed());
-  work.run.loop({field.chains(), 0, kSweeps}, [&](const Sweep& sweep) {
-    field.sweep(sweep.clock, kQuench * work.design.ties.frozen_beta);
-  });
-  record.look();
-}
-
 }  // namespace
 
 Inference anneal(const Chainwork& work) {
@@ -135,7 +126,13 @@ Inference anneal(const Chainwork& work) {
   });
 
   work.run.aim_at(0);
-  if (!is_loaded) work.run.at_one_go([&] { quench_seeds(work, field, record); });
+  if (!is_loaded) {
+    constexpr int kSweeps = 4;
+    work.run.at_one_go([&] {
+      settle_seeds(work, field, kSweeps, kQuench * work.design.ties.frozen_beta);
+      record.look();
+    });
+  }
 
   // Short trials raise the penalty on zeros until enough chains end without paying it.
   constexpr int kTrialSweeps = 100;

@@ -132,7 +132,7 @@ class Compiler {
 
   /// Where each state of some variables is in a table on a scope, with the rest at state 0.
   void add_places(std::span<const int> variables, std::span<const int> scope) {
-    Odometer odometer(variables, problem_.cardinalities, {scope});
+    Odometer odometer(variables, problem_.cardinalities, {&scope, 1});
     for (std::size_t i = 0; i < odometer.states(); ++i, odometer.advance()) {
       program_.places.push_back(odometer.place(0));
     }

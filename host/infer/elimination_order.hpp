@@ -18,10 +18,9 @@ struct EliminationOrder {
   std::vector<Turn> turns;
   double entries = 0;          ///< Of the tables on each variable and its neighbours, summed.
   double message_entries = 0;  ///< The same without the variable.
-};
 
-/// How many orders can be sought in a quarter of the time limit, by a count that needs no clock.
-int affordable_orders(const NeighbourGraph& graph, const InferOptions& options);
+  void add(Turn turn, std::span<const int> cardinalities);
+};
 
 /// An order for the free variables: the cheaper of fewest new edges first, and the model's own
 /// order, which suits grids. None if both take more than `most_entries`.
@@ -31,7 +30,8 @@ std::optional<EliminationOrder> elimination_order(const GraphProblem& problem,
 /// Turns for as many of the variables that are left as can go, given all the others, with no turn's
 /// table over its variable's budget. Where none can, the one with the most neighbours times `odds`
 /// is cut out, and stays left.
-std::vector<Turn> bounded_order(const GraphProblem& problem, std::vector<bool>& is_left,
-                                std::span<const double> budgets, std::span<const double> odds);
+std::vector<Turn> bounded_order(const GraphProblem& problem, const NeighbourGraph& graph,
+                                std::vector<bool>& is_left, std::span<const double> budgets,
+                                std::span<const double> odds);
 
 }  // namespace heatbath

@@ -1,6 +1,7 @@
 #include "host/infer/graph_field.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "host/checkpoint/archive.hpp"
@@ -9,34 +10,34 @@
 namespace heatbath {
 
 std::vector<int> Snapshot::states(int chain) const {
+  const Seat seat = seat_of(chain);
   std::vector<int> states(shape_.variables);
-  for (int v = 0; v < shape_.variables; ++v) states[v] = at(chain, v);
+  for (std::size_t v = 0; v < states.size(); ++v) states[v] = at(seat, v);
   return states;
 }
 
 void Snapshot::states_of(int variable, std::span<int> states) const {
   for (int first = 0; first < std::ssize(states); first += kMaxLanes) {
-    for (int lane = 0; lane < kMaxLanes; ++lane) states[first + lane] = at(first + lane, variable);
+    const auto [word, mask, shift] = seat_of(first);
+    for (int lane = 0; lane < kMaxLanes; ++lane)
+      states[first + lane] = at({word + lane, mask, shift}, variable);
   }
 }
 
 void Snapshot::set_states(int chain, std::span<const int> states) {
-  const std::uint32_t one = shape_.one(chain / kMaxLanes % shape_.depth);
-  for (int v = 0; v < shape_.variables; ++v)
-    words_[place(chain, v)] += (states[v] - at(chain, v)) * one;
+  const Seat seat = seat_of(chain);
+  for (std::size_t v = 0; v < states.size(); ++v) {
+    std::uint32_t& word = words_[seat.word + v * kMaxLanes];
+    word = (word & ~seat.mask) | static_cast<std::uint32_t>(states[v]) << seat.shift;
+  }
 }
 
 void Snapshot::describe(const Archive& archive) { archive.values("words", std::span(words_)); }
 
-std::size_t Snapshot::place(int chain, int row) const {
+Snapshot::Seat Snapshot::seat_of(int chain) const {
   const std::size_t group = chain / kMaxLanes / shape_.depth;
-  return (group * shape_.rows() + row) * kMaxLanes + chain % kMaxLanes;
-}
-
-int Snapshot::at(int chain, int row) const {
-  const std::uint32_t word = words_[place(chain, row)];
-  if (shape_.depth == 1) return static_cast<int>(word);
-  return (word & shape_.one(chain / kMaxLanes % shape_.depth)) != 0 ? 1 : 0;
+  const std::uint32_t mask = shape_.depth == 1 ? ~0U : shape_.one(chain / kMaxLanes % shape_.depth);
+  return {group * shape_.rows() * kMaxLanes + chain % kMaxLanes, mask, std::countr_zero(mask)};
 }
 
 GraphField::GraphField(Backend& backend, const SweepDesign& design, int chains,
@@ -97,6 +98,12 @@ void GraphField::weigh(double weight) {
   backend_.launch(ObserveReplicas{replicas_, rule_->weigh(replicas_), scale_.unit, penalty_,
                                   ladder_->energies.data(), ladder_->sums.data(), weight},
                   {});
+}
+
+void GraphField::temper(const Clock& clock, double weight, double coldness) {
+  sweep(clock, coldness);
+  if (betas_.size() > 1 || design_.ties.has_zeros) weigh(weight);
+  if (betas_.size() > 1) swap(clock);
 }
 
 void GraphField::swap(const Clock& clock) {

@@ -19,7 +19,9 @@ class Snapshot {
       : shape_(shape), words_(std::move(words)) {}
 
   /// Whether the chain's state breaks no constraint, as of the field's last weighing.
-  [[nodiscard]] bool is_allowed(int chain) const { return at(chain, shape_.forbidden_row()) == 0; }
+  [[nodiscard]] bool is_allowed(int chain) const {
+    return at(seat_of(chain), shape_.forbidden_row()) == 0;
+  }
   [[nodiscard]] std::vector<int> states(int chain) const;
 
   /// One variable's state in every chain.
@@ -31,8 +33,18 @@ class Snapshot {
   void describe(const Archive& archive);
 
  private:
-  [[nodiscard]] std::size_t place(int chain, int row) const;
-  [[nodiscard]] int at(int chain, int row) const;
+  /// Where a chain's states lie: its word in the first row, and its bits in that.
+  struct Seat {
+    std::size_t word;
+    std::uint32_t mask;
+    int shift;
+  };
+
+  [[nodiscard]] Seat seat_of(int chain) const;
+
+  [[nodiscard]] int at(const Seat& seat, std::size_t row) const {
+    return static_cast<int>((words_[seat.word + row * kMaxLanes] & seat.mask) >> seat.shift);
+  }
 
   Replicas shape_;
   std::vector<std::uint32_t> words_;
@@ -79,6 +91,9 @@ class GraphField {
 
   /// After weighing. The pairs of betas alternate, so that states move along the ladder in runs.
   void swap(const Clock& clock);
+
+  /// A sweep, and then on a ladder or with zeros a weighing, and on a ladder swaps.
+  void temper(const Clock& clock, double weight, double coldness = 1);
 
   /// These are by beta and then by chain. Taking the sums zeroes them.
   [[nodiscard]] std::vector<double> energies() const { return whole(ladder_->energies); }

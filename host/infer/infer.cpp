@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 #include "host/infer/marginals.hpp"
 #include "host/infer/methods.hpp"
@@ -79,38 +80,45 @@ void require_facts(Checkpoint& checkpoint, const GraphProblem& problem, const In
   require_lists("starts", options.annealing.starts);
 }
 
-std::optional<EliminationOrder> exact_order(const GraphProblem& problem,
-                                            const NeighbourGraph& graph,
-                                            const InferOptions& options) {
-  if (options.method == Method::gibbs) return std::nullopt;
+/// Null where the answer is to be sampled.
+const EliminationOrder* exact_order(const ProblemGraph& graph, const InferOptions& options) {
+  if (options.method == Method::gibbs) return nullptr;
   if (options.method == Method::automatic) {
-    if (affordable_orders(graph, options) == 0) return std::nullopt;
+    if (graph.affordable_orders(options) == 0) return nullptr;
     const double seconds = options.run.time_limit ? *options.run.time_limit / 2 : kCheapSeconds;
-    return elimination_order(problem, graph, std::min(seconds * kEntriesASecond, kMostEntries));
+    return graph.order_within(std::min(seconds * kEntriesASecond, kMostEntries));
   }
-  auto order = elimination_order(problem, graph, kMostEntries);
-  if (order) return order;
+  if (const auto* order = graph.order_within(kMostEntries)) return order;
   throw InputError(
       "the graph is too tightly knit for exact elimination, which would take over 2^31 table "
       "entries");
 }
 
-Inference by_elimination(const GraphProblem& problem, EliminationOrder order,
+Inference by_elimination(const GraphProblem& problem, const EliminationOrder& order,
                          const InferOptions& options, const Run& run) {
-  Inference result = eliminate(problem, std::move(order), options, run.seed());
+  Inference result = eliminate(problem, order, options, run.seed());
   result.run = {
       .seed = run.seed(), .device = "cpu", .hardware = "1 thread", .resumed = run.report().resumed};
   return result;
 }
 
 /// Chains could search for ever where elimination shows at once that there is nothing to find.
-void refuse_if_plainly_impossible(const SweepDesign& design, const NeighbourGraph& graph,
+void refuse_if_plainly_impossible(const SweepDesign& design, const ProblemGraph& graph,
                                   InferOptions options) {
-  if (!design.ties.has_zeros || affordable_orders(graph, options) <= 1) return;
-  const GraphProblem& problem = design.problem;
-  auto order = elimination_order(problem, graph, 0.05 * kEntriesASecond);
+  if (!design.ties.has_zeros || graph.affordable_orders(options) <= 1) return;
   options.task = Task::best;
-  if (order) eliminate(problem, std::move(*order), options, 0);
+  if (const auto* order = graph.order_within(ProblemGraph::kQuickEntries)) {
+    eliminate(design.problem, *order, options, 0);
+  }
+}
+
+/// Blocks that need no cuts are an elimination.
+EliminationOrder order_of_blocks(const SweepDesign& design) {
+  EliminationOrder order;
+  for (const Stage& stage : design.passes.front()) {
+    for (const Turn& turn : stage | std::views::join) order.add(turn, design.problem.cardinalities);
+  }
+  return order;
 }
 
 void doubt_precision(const SweepDesign& design, Inference& result) {
@@ -120,9 +128,8 @@ void doubt_precision(const SweepDesign& design, Inference& result) {
   }
 }
 
-Inference sample(const GraphProblem& problem, const NeighbourGraph& graph,
-                 const InferOptions& options, Run& run) {
-  const SweepDesign design(problem, graph, options);
+Inference sample(const ProblemGraph& graph, const InferOptions& options, Run& run) {
+  const SweepDesign design(graph, options);
   refuse_if_plainly_impossible(design, graph, options);
   const Chainwork work{design, options, run};
   if (options.task == Task::best) return anneal(work);
@@ -130,9 +137,7 @@ Inference sample(const GraphProblem& problem, const NeighbourGraph& graph,
       options.task == Task::marginals ? result_of(MarginalChains(work)) : sample_normaliser(work);
   if (result.doubt && design.is_exact && options.task == Task::normaliser &&
       result.run.ending != Ending::cancelled) {
-    // Blocks that need no cuts are an elimination, which has Z where annealing missed it.
-    if (auto order = elimination_order(problem, graph, kMostEntries))
-      return by_elimination(problem, std::move(*order), options, run);
+    return by_elimination(design.problem, order_of_blocks(design), options, run);
   }
   doubt_precision(design, result);
   return result;
@@ -141,6 +146,7 @@ Inference sample(const GraphProblem& problem, const NeighbourGraph& graph,
 /// From the problem's states to the model's.
 void restore_states(const GraphProblem& problem, const std::vector<int>& cardinalities,
                     Inference& result) {
+  if (problem.cardinalities == cardinalities) return;
   for (Lists<double>* lists : {&result.marginals, &result.errors}) {
     Lists<double> whole;
     for (std::size_t v = 0; v < lists->size(); ++v) {
@@ -167,8 +173,8 @@ class GraphChains {
       : options_(for_planning(options)),
         cardinalities_(model.cardinalities()),
         problem_(model, options),
-        graph_(problem_.scopes, problem_.variables()),
-        design_(problem_, graph_, options_),
+        graph_(problem_),
+        design_(graph_, options_),
         work_{design_, options_, run} {
     require_facts(run.checkpoint(), problem_, options_, /*is_exact=*/false);
     refuse_if_plainly_impossible(design_, graph_, options_);
@@ -188,7 +194,7 @@ class GraphChains {
   InferOptions options_;
   std::vector<int> cardinalities_;
   GraphProblem problem_;
-  NeighbourGraph graph_;
+  ProblemGraph graph_;
   SweepDesign design_;
   Chainwork work_;
   std::optional<MarginalChains> chains_;
@@ -211,21 +217,22 @@ Inference infer(const FactorGraph& model, const InferOptions& given, BackendChoi
   check(options, model.variables());
   check(options.annealing, model);
   const GraphProblem problem(model, options);
-  const NeighbourGraph graph(problem.scopes, problem.variables());
+  const ProblemGraph graph(problem);
   Inference result;
-  auto order = exact_order(problem, graph, options);
-  if (order && processes_of(options.run).has_several()) {
+  const EliminationOrder* order = exact_order(graph, options);
+  const bool is_exact = order != nullptr;
+  if (is_exact && processes_of(options.run).has_several()) {
     throw InputError(
         "exact elimination cannot be shared among ranks; run it in one process, or sample with the "
         "method gibbs");
   }
-  require_facts(run.checkpoint(), problem, options, order.has_value());
-  if (order) {
+  require_facts(run.checkpoint(), problem, options, is_exact);
+  if (is_exact) {
     // An elimination has no state to save, but its samples need the same seed again.
     run.rest(/*is_finished=*/true);
-    result = by_elimination(problem, std::move(*order), options, run);
+    result = by_elimination(problem, *order, options, run);
   } else {
-    result = sample(problem, graph, options, run);
+    result = sample(graph, options, run);
   }
   if (options.task == Task::best) {
     result.log10_weight = problem.log_weight(result.assignment) / std::numbers::ln10;

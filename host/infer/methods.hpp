@@ -12,7 +12,7 @@ namespace heatbath {
 /// infer(), on a back end of the caller's choice.
 Inference infer(const FactorGraph& model, const InferOptions& given, BackendChoice choice);
 
-Inference eliminate(const GraphProblem& problem, EliminationOrder order,
+Inference eliminate(const GraphProblem& problem, const EliminationOrder& order,
                     const InferOptions& options, std::uint64_t seed);
 
 /// What the methods that sample have in common.

@@ -43,11 +43,8 @@ void set_answer(const Chainwork& work, double top, const LogRatio& log_z, Infere
 /// The least energy that planted seeds keep after some sweeps.
 double energy_of_seeds(const Chainwork& work, GraphField& field) {
   constexpr int kSweeps = 16;
-  if (work.design.ties.easy_beta >= 1) return HUGE_VAL;
-  plant_seeds(work.design, field, work.run.seed());
-  work.run.aim_at(0);
-  work.run.loop({field.chains(), 0, kSweeps},
-                [&](const Sweep& sweep) { field.sweep(sweep.clock); });
+  if (work.design.ties.are_loose) return HUGE_VAL;
+  settle_seeds(work, field, kSweeps, 1);
   field.weigh(0);
   return std::ranges::min(field.energies());
 }

@@ -20,23 +20,24 @@ std::size_t count_slow(std::span<const int> variables, std::span<const int> card
 }  // namespace
 
 Odometer::Odometer(std::span<const int> variables, std::span<const int> cardinalities,
-                   const std::vector<std::span<const int>>& scopes)
-    : places_(scopes.size()) {
+                   Scopes scopes)
+    : strides_(variables.size() * scopes.size()), places_(scopes.size()) {
+  wheels_.reserve(variables.size());
   for (const int variable : variables) {
-    wheels_.push_back({0, cardinalities[variable], {}});
+    wheels_.push_back({0, cardinalities[variable]});
     states_ *= cardinalities[variable];
   }
   for (std::size_t table = 0; table < scopes.size(); ++table) {
     std::ptrdiff_t stride = 1;
     for (std::size_t i = scopes[table].size(); i-- > 0; stride *= cardinalities[scopes[table][i]]) {
       const auto wheel = std::ranges::find(variables, scopes[table][i]) - variables.begin();
-      if (wheel < std::ssize(variables)) wheels_[wheel].strides.emplace_back(table, stride);
+      if (wheel < std::ssize(variables)) strides_[wheel * scopes.size() + table] = stride;
     }
   }
 }
 
 Stretches::Stretches(std::span<const int> variables, std::span<const int> cardinalities,
-                     const std::vector<std::span<const int>>& scopes)
+                     Scopes scopes)
     : slow_variables_(count_slow(variables, cardinalities)),
       slow_(variables.first(slow_variables_), cardinalities, scopes) {
   Odometer fast(variables.subspan(slow_variables_), cardinalities, scopes);

@@ -7,22 +7,25 @@
 
 namespace heatbath {
 
+using Scopes = std::span<const std::span<const int>>;
+
 /// Counts through the states of some variables, the last fastest, and keeps each state's place in
 /// some tables. A table's variables that are not among them stay at state 0.
 class Odometer {
  public:
-  Odometer(std::span<const int> variables, std::span<const int> cardinalities,
-           const std::vector<std::span<const int>>& scopes);
+  Odometer(std::span<const int> variables, std::span<const int> cardinalities, Scopes scopes);
 
   [[nodiscard]] std::size_t states() const { return states_; }
   [[nodiscard]] std::size_t place(std::size_t table) const { return places_[table]; }
 
   void advance() {
     for (std::size_t wheel = wheels_.size(); wheel-- > 0;) {
-      auto& [state, count, strides] = wheels_[wheel];
+      auto& [state, count] = wheels_[wheel];
       const bool carries = ++state == count;
       const std::ptrdiff_t steps = carries ? 1 - count : 1;
-      for (const auto& [table, stride] : strides) places_[table] += steps * stride;
+      for (std::size_t table = 0; table < places_.size(); ++table) {
+        places_[table] += steps * strides_[wheel * places_.size() + table];
+      }
       if (!carries) return;
       state = 0;
     }
@@ -32,10 +35,10 @@ class Odometer {
   struct Wheel {
     int state;
     int count;
-    std::vector<std::pair<std::size_t, std::ptrdiff_t>> strides;  ///< In the tables that have it.
   };
 
   std::vector<Wheel> wheels_;
+  std::vector<std::ptrdiff_t> strides_;  ///< By wheel and then by table.
   std::vector<std::ptrdiff_t> places_;
   std::size_t states_ = 1;
 };
@@ -43,8 +46,7 @@ class Odometer {
 /// An Odometer that takes the last variables' states, a few hundred of them, at one step.
 class Stretches {
  public:
-  Stretches(std::span<const int> variables, std::span<const int> cardinalities,
-            const std::vector<std::span<const int>>& scopes);
+  Stretches(std::span<const int> variables, std::span<const int> cardinalities, Scopes scopes);
 
   [[nodiscard]] std::size_t length() const { return length_; }
 

@@ -97,8 +97,9 @@ void add_single_sites(const Lists<int>& classes, const std::vector<bool>& is_lef
   }
 }
 
-std::vector<Pass> passes_of_blocks(const GraphProblem& problem, const Ties& ties,
-                                   const Lists<int>& classes, int most) {
+std::vector<Pass> passes_of_blocks(const ProblemGraph& graph, const Ties& ties, int most) {
+  const GraphProblem& problem = graph.problem();
+  const Lists<int> classes = graph.colour_classes();
   const std::vector<double> budgets = budgets_of(problem, ties);
   const auto count = std::clamp<std::size_t>(kTablesInAllPasses / (problem.scopes.size() + 1), 2,
                                              std::clamp(most, 2, 16));
@@ -114,8 +115,8 @@ std::vector<Pass> passes_of_blocks(const GraphProblem& problem, const Ties& ties
     Pass& pass = passes.emplace_back();
     std::vector<bool> is_left = problem.free_variables();
     const auto add_stage = [&] {
-      pass.push_back(
-          connected_blocks(bounded_order(problem, is_left, budgets, odds), problem.variables()));
+      pass.push_back(connected_blocks(bounded_order(problem, graph, is_left, budgets, odds),
+                                      problem.variables()));
     };
     add_stage();
     if (std::ranges::count(is_left, true) == 0) return {std::move(pass)};
@@ -126,13 +127,12 @@ std::vector<Pass> passes_of_blocks(const GraphProblem& problem, const Ties& ties
   return passes;
 }
 
-std::vector<Pass> pass_of_whole(const GraphProblem& problem, const NeighbourGraph& graph) {
+std::vector<Pass> pass_of_whole(const ProblemGraph& graph) {
   // Independent draws with no ladder are worth this many entries a variable.
   constexpr double kEntries = 512;
-  auto order =
-      elimination_order(problem, graph, std::min(kEntries * problem.variables(), kFewEntries));
-  if (!order) return {};
-  return {{connected_blocks(std::move(order->turns), problem.variables())}};
+  const auto* order = graph.order_within(std::min(kEntries * graph.variables(), kFewEntries));
+  if (order == nullptr) return {};
+  return {{connected_blocks(order->turns, graph.variables())}};
 }
 
 }  // namespace heatbath

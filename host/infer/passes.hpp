@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "host/infer/elimination_order.hpp"
+#include "host/infer/problem_graph.hpp"
 #include "host/infer/ties.hpp"
 
 namespace heatbath {
@@ -21,10 +21,9 @@ void add_single_sites(const Lists<int>& classes, const std::vector<bool>& is_lef
 
 /// A pass has two stages of large blocks, the second among what the first cut out, and then single
 /// sites. The cuts are partly by chance, and shun the variables of earlier passes' cuts.
-std::vector<Pass> passes_of_blocks(const GraphProblem& problem, const Ties& ties,
-                                   const Lists<int>& classes, int most);
+std::vector<Pass> passes_of_blocks(const ProblemGraph& graph, const Ties& ties, int most);
 
 /// One pass that cuts nothing out, or none if that would be dear.
-std::vector<Pass> pass_of_whole(const GraphProblem& problem, const NeighbourGraph& graph);
+std::vector<Pass> pass_of_whole(const ProblemGraph& graph);
 
 }  // namespace heatbath

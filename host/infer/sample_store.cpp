@@ -37,6 +37,7 @@ Lists<int> SampleStore::samples(int forgotten) const {
   }
   const std::size_t count = std::min<std::size_t>(samples_, allowed.size());
   Lists<int> samples;
+  samples.values.reserve(count * field_.replicas().variables);
   for (std::size_t i = 0; i < count; ++i) {
     const auto [snapshot, chain] = allowed[i * allowed.size() / count];
     samples.add(snapshot->states(chain));

@@ -63,7 +63,8 @@ class Seeds {
 
 }  // namespace
 
-void plant_seeds(const SweepDesign& design, GraphField& field, std::uint64_t seed) {
+void plant_seeds(const Chainwork& work, GraphField& field) {
+  const SweepDesign& design = work.design;
   constexpr std::size_t kTablesInAllSeeds = 1 << 21;
   const auto count = std::clamp<std::size_t>(kTablesInAllSeeds / (design.problem.scopes.size() + 1),
                                              1, kMaxLanes / 2);
@@ -71,9 +72,16 @@ void plant_seeds(const SweepDesign& design, GraphField& field, std::uint64_t see
   Snapshot coldest = field.snapshot(1);
   for (std::uint32_t number = 0; number < count; ++number) {
     coldest.set_states(static_cast<int>(2 * number),
-                       seeds.grow({seed, number}, number % 2 == 0 ? 0 : 0.1));
+                       seeds.grow({work.run.seed(), number}, number % 2 == 0 ? 0 : 0.1));
   }
   field.restore(coldest);
+}
+
+void settle_seeds(const Chainwork& work, GraphField& field, int sweeps, double coldness) {
+  plant_seeds(work, field);
+  work.run.aim_at(0);
+  work.run.loop({field.chains(), 0, sweeps},
+                [&](const Sweep& sweep) { field.sweep(sweep.clock, coldness); });
 }
 
 }  // namespace heatbath

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
-
-#include "host/infer/graph_field.hpp"
+#include "host/infer/methods.hpp"
 
 namespace heatbath {
 
@@ -11,6 +9,9 @@ namespace heatbath {
 /// Chains that cool from disorder all miss a mode that wins only in the cold, such as a hub's other
 /// state or an ordered phase. These are built greedily, the most strongly pulled variables first
 /// and partly by chance. Where one lands in such a mode and stays, the chains disagree.
-void plant_seeds(const SweepDesign& design, GraphField& field, std::uint64_t seed);
+void plant_seeds(const Chainwork& work, GraphField& field);
+
+/// Plants them, and lets all the chains settle for some sweeps.
+void settle_seeds(const Chainwork& work, GraphField& field, int sweeps, double coldness);
 
 }  // namespace heatbath

@@ -33,20 +33,19 @@ bool wants_blocks(const SweepDesign& design, const NeighbourGraph& graph,
 
 }  // namespace
 
-SweepDesign::SweepDesign(const GraphProblem& to_sample, const NeighbourGraph& graph,
-                         const InferOptions& options)
-    : problem(to_sample), ties(problem) {
+SweepDesign::SweepDesign(const ProblemGraph& graph, const InferOptions& options)
+    : problem(graph.problem()), ties(problem) {
   if (const int states = std::ranges::max(problem.cardinalities); states > kMostStates) {
     throw InputError(fmt::format("a variable that is sampled may have at most {} states, not {}",
                                  kMostStates, states));
   }
   free_variables = problem.count_free();
-  const bool is_tied = ties.has_zeros || (options.tempering && ties.easy_beta < 1);
-  const int plans = affordable_orders(graph, options);
-  if (options.blocks.value_or(is_tied) && plans > 0) passes = pass_of_whole(problem, graph);
+  const bool is_tied = ties.has_zeros || (options.tempering && !ties.are_loose);
+  const int plans = graph.affordable_orders(options);
+  if (options.blocks.value_or(is_tied) && plans > 0) passes = pass_of_whole(graph);
   if (passes.empty() &&
       options.blocks.value_or(is_tied && plans > 2 && wants_blocks(*this, graph, options))) {
-    passes = passes_of_blocks(problem, ties, graph.colour_classes(), plans);
+    passes = passes_of_blocks(graph, ties, plans);
   }
   is_quadratic = passes.empty() && fits_quadratic(problem, ties);
   if (passes.empty()) {

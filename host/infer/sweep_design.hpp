@@ -12,11 +12,10 @@ struct SweepDesign {
   static constexpr int kMostStates = 1 << 16;
 
   /// Throws InputError if a variable has more states than that.
-  SweepDesign(const GraphProblem& to_sample, const NeighbourGraph& graph,
-              const InferOptions& options);
+  SweepDesign(const ProblemGraph& graph, const InferOptions& options);
 
   /// Whether chains might fail to reach the states that matter.
-  [[nodiscard]] bool may_hide_modes() const { return !is_exact && ties.easy_beta < 1; }
+  [[nodiscard]] bool may_hide_modes() const { return !is_exact && !ties.are_loose; }
 
   /// The replicas that share a word, and `chains` rounded up to fill the words of whole groups.
   [[nodiscard]] int depth(int chains) const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "host/infer/elimination_order.hpp"
 
@@ -8,10 +8,10 @@ namespace heatbath {
 
 struct TableMarginals {
   double log_z = 0;
-  std::vector<std::vector<double>> chances;  ///< Of each entry. Empty for a table on no variable.
+  Lists<double> chances;  ///< Of each entry.
 };
 
 /// By elimination in the order of `turns`.
-TableMarginals table_marginals(const GraphProblem& problem, std::vector<Turn> turns);
+TableMarginals table_marginals(const GraphProblem& problem, std::span<const Turn> turns);
 
 }  // namespace heatbath

@@ -49,9 +49,7 @@ int Tempering::default_warmup() const {
 void Tempering::advance(int sweeps, double weight, const std::function<void()>& after_sweep) {
   run_.loop({plan_.chains, 0, sweeps}, [&](const Sweep& sweep) {
     // The very first sweep scatters the chains.
-    field_.sweep(sweep.clock, sweep.clock.sweep == 0 ? 0 : 1);
-    if (rungs() > 1 || work_.design.ties.has_zeros) field_.weigh(weight);
-    if (rungs() > 1) field_.swap(sweep.clock);
+    field_.temper(sweep.clock, weight, sweep.clock.sweep == 0 ? 0 : 1);
     if (after_sweep) after_sweep();
   });
 }
@@ -64,7 +62,7 @@ void Tempering::warm_up() {
   if (run_.sweeps_made() == 0) {
     ladder.start();
     advance(1, 1, {});
-    if (work_.design.may_hide_modes()) plant_seeds(work_.design, field_, run_.seed());
+    if (work_.design.may_hide_modes()) plant_seeds(work_, field_);
   }
   for (; left_ > 0 && !run_.is_over(); round_ *= 2) {
     const int sweeps = left_ < 2 * round_ ? left_ : round_;

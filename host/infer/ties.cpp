@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 namespace heatbath {
 namespace {
@@ -33,6 +35,32 @@ void remove_own_effects(std::span<const int> scope, std::span<const int> cardina
   }
 }
 
+/// Whether the matrix of the pulls between variables is shown to have a spectral radius below 1,
+/// which serves as well as Dobrushin's condition (Hayes, 2006). That is so if it lessens each of
+/// some positive weights, and the sums of its powers tend to such weights.
+bool pulls_die_out(const GraphProblem& problem, std::span<const double> strengths) {
+  constexpr int kMostPowers = 16;
+  std::vector<double> weights(problem.variables(), 1);
+  std::vector<double> pulled(weights.size());
+  for (int power = 0; power < kMostPowers; ++power) {
+    std::ranges::fill(pulled, 0);
+    for (std::size_t table = 0; table < strengths.size(); ++table) {
+      double sum = 0;
+      for (const int v : problem.scopes[table]) sum += weights[v];
+      for (const int v : problem.scopes[table])
+        pulled[v] += strengths[table] / 2 * (sum - weights[v]);
+    }
+    if (std::ranges::equal(pulled, weights, std::less{})) return true;
+    // Rayleigh's quotient is at most the radius.
+    const auto dot = [&](const std::vector<double>& with) {
+      return std::inner_product(weights.begin(), weights.end(), with.begin(), 0.0);
+    };
+    if (dot(pulled) >= dot(weights)) return false;
+    std::ranges::transform(pulled, weights.begin(), [](double pull) { return 1 + pull; });
+  }
+  return false;
+}
+
 }  // namespace
 
 Ties::Ties(const GraphProblem& problem) {
@@ -62,6 +90,7 @@ Ties::Ties(const GraphProblem& problem) {
     }
   }
   easy_beta = 1 / std::ranges::max(pulls);
+  are_loose = easy_beta >= 1 || pulls_die_out(problem, strengths);
 
   const double free = std::max(problem.count_free(), 1);
   const auto quartile = gaps.begin() + std::ssize(gaps) / 4;

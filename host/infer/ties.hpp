@@ -30,6 +30,10 @@ struct Ties {
   /// (Dobrushin's condition).
   double easy_beta;
 
+  /// Whether they are sure to at beta 1. That may be so past `easy_beta`, since the pull on a few
+  /// variables does no harm while their neighbours' is weak.
+  bool are_loose;
+
   /// Where a spin glass with ties like these would freeze, and where its weaker ones are settled.
   double freezing_beta;
   double frozen_beta;

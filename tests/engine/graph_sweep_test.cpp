@@ -21,7 +21,7 @@ double joint_p(const FactorGraph& model, const Sweeping& how) {
   constexpr int kSweeps = 40;
   constexpr int kDraws = 30'000;
   const GraphProblem problem(model, {});
-  const SweepDesign design(problem, {problem.scopes, problem.variables()}, {.blocks = how.blocks});
+  const SweepDesign design(ProblemGraph(problem), {.blocks = how.blocks});
   const auto backend = fastest_backend();
   GraphField field(*backend, design, design.whole_groups(how.chains));
   field.set_betas(how.betas);

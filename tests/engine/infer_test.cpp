@@ -148,6 +148,21 @@ FactorGraph latent_class(int children) {
   return model;
 }
 
+TEST(Infer, HasNoLadderWhereOnlyAHubIsPulledHard) {
+  constexpr int kLeaves = 25;
+  const auto rungs = [](double coupling) {
+    QuadraticEnergy star{QuadraticEnergy::Domain::spin, std::vector(kLeaves + 1, 0.05)};
+    for (int leaf = 1; leaf <= kLeaves; ++leaf) star.edges.push_back({0, leaf, coupling});
+    InferOptions options = gibbs();
+    options.blocks = false;
+    expect_exact_answers(FactorGraph(star), options);
+    return infer(FactorGraph(star), options).sampling->betas.size();
+  };
+  // The spectral radius is 5 times the coupling.
+  EXPECT_EQ(rungs(0.15), 1);
+  EXPECT_GT(rungs(0.25), 1);
+}
+
 TEST(Infer, FindsOrOwnsUpToAModeThatWinsOnlyInTheCold) {
   const FactorGraph model = latent_class(300);
   InferOptions options = gibbs();

@@ -51,7 +51,9 @@ def floats(name: str, value: ArrayLike) -> NDArray[np.floating[Any]]:
 
 
 def doubles(name: str, value: ArrayLike) -> NDArray[np.float64]:
-    return np.require(numbers(name, value), np.float64, ["C", "A"])
+    # A model has a call for each table, and np.require would take most of its time.
+    array = np.asarray(numbers(name, value), np.float64, order="C")
+    return array if array.flags.aligned else array.copy()
 
 
 def index_rows(name: str, value: ArrayLike) -> NDArray[np.int32]:

@@ -27,8 +27,7 @@ Case sweeps(const std::string& name, const FactorGraph& model, int chains,
   return {name, [=](const BackendChoice& choice) {
             const auto backend = choice({});
             const GraphProblem problem(model, {});
-            const SweepDesign design(problem, {problem.scopes, problem.variables()},
-                                     {.blocks = blocks});
+            const SweepDesign design(ProblemGraph(problem), {.blocks = blocks});
             GraphField field(*backend, design, design.whole_groups(chains));
             field.set_betas(betas);
             Tallies tallies(field, problem);
