@@ -3,7 +3,6 @@
 import dataclasses
 import itertools
 import json
-import os
 import resource
 import shutil
 import signal
@@ -17,12 +16,12 @@ from pathlib import Path
 import kill_runs
 import numpy as np
 import pytest
+from program import PROGRAM
 
 import heatbath
 
 pytestmark = pytest.mark.filterwarnings("ignore::heatbath.ConvergenceWarning")
 
-PROGRAM = Path(os.environ.get("HEATBATH_BUILD", "build")).resolve() / "heatbath"
 SAMPLES = Path(__file__).parent / "checkpoints"
 PREAMBLE = b"heatbath checkpoint\r\n\x1a\n\x01"
 HEADER = struct.Struct("<60sHHQQQI")

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from kill_runs import FIELDS_THAT_VARY, RING
+from program import PROGRAM
 
-PROGRAM = Path(os.environ.get("HEATBATH_BUILD", "build")).resolve() / "heatbath"
 MPIRUN = [
     *("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--quiet"),
     *("--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"),
