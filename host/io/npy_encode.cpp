@@ -51,6 +51,7 @@ template <NpyElement T>
 void NpyWriter::write(std::span<const T> values) {
   if (!file_) {
     file_ = std::make_unique<StagedFile>(path_);
+    file_->remove_leftovers();  // A killed writer's may be huge.
     file_->write(header_for<T>(shape_));
   }
   file_->write(bytes_of(values));
