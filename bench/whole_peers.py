@@ -1,7 +1,7 @@
-"""Times `infer`, `inspect` and the diagnostics beside peers, in CPU time on one thread.
+"""Times `infer`, `inspect`, `fit` and the diagnostics beside peers, in CPU time on one thread.
 
 A peer's set-up is left out, and heatbath's is not. The script needs the program `jags`, and
-`pip install . arviz igraph pillow pyagrum`.
+`pip install . arviz igraph pillow pyagrum scipy`. Run it under `taskset -c 0`.
 """
 
 import os
@@ -15,9 +15,10 @@ import arviz
 import igraph
 import numpy as np
 import pyagrum
+from scipy.optimize import minimize
 
 import heatbath as hb
-from whole_inputs import grid_edges, sparse, spins, tables, tree
+from whole_inputs import Array, draws, grid_edges, sparse, spins, tables, tree
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -94,6 +95,27 @@ def structure(n: int = 20_000) -> None:
     )
 
 
+def fitting(name: str, edges: Array, n: int = 100) -> None:
+    """Beside the same pseudo-likelihood as products of dense matrices."""
+    model = spins(n, edges)
+    states = draws(model, 20_000)
+    signs, (u, v) = 2.0 * states - 1, edges.T
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        matrix = np.zeros((n, n))
+        matrix[u, v] = matrix[v, u] = weights[n:]
+        odds = np.exp(-2 * signs * (signs @ matrix + weights[:n]))
+        slopes = -2 * signs * odds / (1 + odds)
+        products = signs.T @ slopes
+        slope = np.concatenate([slopes.sum(0), products[u, v] + products[v, u]])
+        return np.log1p(odds).sum() + 0.05 * weights @ weights, slope + 0.1 * weights
+
+    theirs = seconds(lambda: minimize(loss, np.zeros(n + len(edges)), jac=True, method="L-BFGS-B"))
+    compare(
+        name, "SciPy", theirs, seconds(lambda: hb.fit(states, model, method="pseudo", threads=1))
+    )
+
+
 def diagnostics() -> None:
     """Chains so short that nearly all of `mh` is its diagnostics."""
     results = []
@@ -107,4 +129,6 @@ if __name__ == "__main__":
     elimination("Exact marginals, a tree of 3,000", tree(3000))
     elimination("Exact marginals, 50 x 12 spins", spins(600, grid_edges((50, 12))))
     structure()
+    fitting("20,000 samples of 10 x 10 spins", grid_edges((10, 10)))
+    fitting("The same with all pairs joined", np.stack(np.triu_indices(100, 1), axis=1))
     diagnostics()

@@ -22,8 +22,11 @@ void allow_for_shared_starts(std::span<const double> draws, int chains, int supe
   const std::size_t length = draws.size() / chains;
   Estimate& estimate = variable.estimate;
   std::vector<double> sums(superchains);
-  for (std::size_t i = 0; i < draws.size(); ++i) {
-    sums[i / length % superchains] += (draws[i] - estimate.mean) / estimate.error;
+  for (int chain = 0; chain < chains; ++chain) {
+    double sum = 0;
+    for (const double draw : draws.subspan(chain * length, length))
+      sum += (draw - estimate.mean) / estimate.error;
+    sums[chain % superchains] += sum;
   }
   double squares = 0;
   for (const double sum : sums) squares += std::pow(sum / static_cast<double>(draws.size()), 2);

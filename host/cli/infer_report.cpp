@@ -24,8 +24,8 @@ std::string shortened(std::span<const Value> values, const char* format) {
 
 void add_marginals(Report& report, const Inference& result, bool json) {
   const Lists<double>& marginals = result.marginals;
-  if (json) report["marginals"] = as_json(marginals);
-  if (json && result.sampling) report["errors"] = as_json(result.errors);
+  if (json) report.add_written("marginals", as_json(marginals));
+  if (json && result.sampling) report.add_written("errors", as_json(result.errors));
   for (std::size_t v = 0; v < std::min(marginals.size(), kMostShown); ++v) {
     report.line(fmt::format("variable {}", v),
                 shortened(marginals[v], result.sampling ? "{:.4f}" : "{:.6f}"));

@@ -62,10 +62,10 @@ void add_sizes(Report& report, const FactorGraph& model, const NeighbourGraph& g
 void add_structure(Report& report, const Lists<int>& classes,
                    const std::optional<Lists<int>>& cliques, bool json) {
   report["colours"] = classes.size();
-  if (json) report["colour_classes"] = as_json(classes);
+  if (json) report.add_written("colour_classes", as_json(classes));
   report.line("colours", describe(classes));
 
-  if (json) report["maximal_cliques"] = cliques ? as_json(*cliques) : Json();
+  if (json) report.add_written("maximal_cliques", cliques ? as_json(*cliques) : "null");
   report.line("max. cliques", cliques ? describe(*cliques) : "too many to list");
   if (json && !cliques) warn("there are too many maximal cliques to list");
 }

@@ -6,6 +6,10 @@
 
 namespace heatbath::cli {
 
+void Report::add_written(std::string_view field, std::string_view json) {
+  written_.append(",\"").append(field).append("\":").append(json);
+}
+
 void Report::line(std::string_view label, std::string_view text) {
   lines_.push_back({std::string(label), std::string(text)});
 }
@@ -51,7 +55,7 @@ std::vector<std::vector<std::string>> Report::table(std::string_view heading) co
 
 void Report::print(bool json) const {
   if (json) {
-    print_json(fields_);
+    print_json(fields_, written_);
   } else {
     for (const auto& line : lines_)
       std::fputs(fmt::format("{:<13}{}\n", line[0], line[1]).c_str(), stdout);
@@ -63,8 +67,9 @@ const char* remark_on(Ending ending) {
   return ending == Ending::time_limit ? ", cut short by the limit" : "";
 }
 
-void print_json(const Json& json) {
-  std::puts(json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace).c_str());
+void print_json(const Json& json, std::string_view written) {
+  std::string text = json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+  std::puts(text.insert(text.size() - 1, written).c_str());
 }
 
 Status warn_of_interruption() {

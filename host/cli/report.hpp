@@ -17,6 +17,10 @@ class Report {
  public:
   Json& operator[](const char* field) { return fields_[field]; }
 
+  /// Adds a field that is JSON already, and is not among fields(). As a tree, millions of numbers
+  /// would take longer than the work, and most of the memory.
+  void add_written(std::string_view field, std::string_view json);
+
   void line(std::string_view label, std::string_view text);
 
   [[nodiscard]] const Json& fields() const { return fields_; }
@@ -40,6 +44,7 @@ class Report {
 
  private:
   Json fields_ = Json::object();
+  std::string written_;  ///< Each field after a comma.
   std::vector<std::vector<std::string>> lines_;
   bool is_interrupted_ = false;
 };
@@ -47,8 +52,9 @@ class Report {
 /// What follows a run's time, with its comma. It is empty for one that finished.
 const char* remark_on(Ending ending);
 
-/// One line on standard output. Bytes of a string that are not UTF-8 become U+FFFD.
-void print_json(const Json& json);
+/// One line on standard output, with any `written` fields last. Bytes of a string that are not
+/// UTF-8 become U+FFFD.
+void print_json(const Json& json, std::string_view written = {});
 
 /// One line on standard error, where it reaches the user under --json too.
 void warn(std::string_view message);

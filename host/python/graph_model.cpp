@@ -18,6 +18,21 @@ using Doubles = nb::ndarray<const double, nb::c_contig>;
 
 const Choices<Domain> kDomains{{"spin", Domain::spin}, {"binary", Domain::binary}};
 
+/// While millions of lists are made, Python's collector would search them for cycles over and over.
+class WithoutCollector {
+ public:
+  WithoutCollector() = default;
+  ~WithoutCollector() {
+    if (was_on_) PyGC_Enable();
+  }
+
+  WithoutCollector(const WithoutCollector&) = delete;
+  WithoutCollector& operator=(const WithoutCollector&) = delete;
+
+ private:
+  bool was_on_ = PyGC_Disable() != 0;
+};
+
 std::vector<int> indices_in(const char* name, nb::handle given) {
   std::vector<int> indices;
   Arguments::convert(name, given, indices);
@@ -114,6 +129,7 @@ nb::object energy_of(const FactorGraph& model) {
 }
 
 nb::list sets_in(const Lists<int>& sets) {
+  const WithoutCollector paused;
   nb::list lists;
   for (std::size_t i = 0; i < sets.size(); ++i)
     lists.append(std::vector(sets[i].begin(), sets[i].end()));

@@ -1,23 +1,34 @@
 #include "host/stats/moments.hpp"
 
+#include <array>
 #include <vector>
 
 namespace heatbath {
 namespace {
 
+/// In four parts, so that an addition need not wait for the one before it.
+template <class Term>
+double sum_over(std::span<const double> values, Term term) {
+  std::array<double, 4> parts{};
+  for (; values.size() >= parts.size(); values = values.subspan(parts.size())) {
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] += term(values[i]);
+  }
+  for (const double value : values) parts[0] += term(value);
+  return (parts[0] + parts[2]) + (parts[1] + parts[3]);
+}
+
 double variance_about(double mean, std::span<const double> values) {
   if (values.size() < 2) return 0;
-  double sum = 0;
-  for (const double value : values) sum += (value - mean) * (value - mean);
-  return sum / static_cast<double>(values.size() - 1);
+  return sum_over(values, [mean](double value) { return (value - mean) * (value - mean); }) /
+         static_cast<double>(values.size() - 1);
 }
 
 }  // namespace
 
 double mean_of(std::span<const double> values) {
-  double sum = 0;
-  for (const double value : values) sum += value - values.front();
-  return values.front() + sum / static_cast<double>(values.size());
+  const double origin = values.front();
+  const double sum = sum_over(values, [origin](double value) { return value - origin; });
+  return origin + sum / static_cast<double>(values.size());
 }
 
 double variance_of(std::span<const double> values) {
