@@ -27,7 +27,9 @@ Path Path::geometric(double first, double last) {
 
 double Path::beta_at(double share) const {
   const double distance = share * length();
-  const auto i = std::ranges::upper_bound(distances_, distance) - distances_.begin();
+  // Rounding may put a share just below 0.
+  const auto i =
+      std::upper_bound(distances_.begin() + 1, distances_.end(), distance) - distances_.begin();
   if (i == std::ssize(distances_)) return betas_.back();
   const double part = (distance - distances_[i - 1]) / (distances_[i] - distances_[i - 1]);
   if (betas_[i - 1] == 0) return part * betas_[i];

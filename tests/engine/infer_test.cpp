@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "host/infer/path.hpp"
 #include "tests/engine/small_models.hpp"
 #include "tests/engine/statistics.hpp"
 
@@ -243,6 +244,10 @@ TEST(Infer, NeverAnswersForAnImpossibleModel) {
     options.evidence = {{0, 1}};
     EXPECT_THAT([&] { infer(odd_cycle, options); }, refuses("probability 0 in this model: table"));
   }
+}
+
+TEST(Infer, APathStartsAtItsFirstBetaDespiteRounding) {
+  EXPECT_DOUBLE_EQ(Path::geometric(3, 4).beta_at(-1e-16), 3);
 }
 
 TEST(Infer, ChoosesTheMethodByItsCost) {
