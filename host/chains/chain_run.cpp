@@ -113,7 +113,7 @@ void ChainRun::start_or_resume(Backend& backend, Checkpoint& checkpoint) {
   if (checkpoint.wants_facts()) require_facts(checkpoint);
   const bool is_loaded = checkpoint.keep("chains", [this, &checkpoint](const Archive& archive) {
     archive.count("warmed", warmed_, 0, plan_.warmup);
-    archive.count("sampled", sampled_);
+    archive.count("sampled", sampled_, 0, kMostSteps);
     checkpoint.require_no_more(sampled_, plan_.sweeps, "steps");
     if (!archive.is_loading()) pool();
     field_->describe(archive);

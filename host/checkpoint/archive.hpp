@@ -31,7 +31,7 @@ struct ValueType {
 };
 
 /// Where named arrays go, or come from.
-class Storage {
+class ArrayStore {
  public:
   static constexpr std::size_t kMostPieceBytes = 1 << 22;
 
@@ -43,7 +43,7 @@ class Storage {
     std::uint64_t first;
   };
 
-  virtual ~Storage() = default;
+  virtual ~ArrayStore() = default;
   [[nodiscard]] virtual bool is_loading() const = 0;
 
   /// The size that an array must have, whose own is `own`.
@@ -58,26 +58,24 @@ class Storage {
 /// Saves the state that it is shown, or loads it, so that one description serves for both.
 class Archive {
  public:
-  Archive(Storage& storage, std::string prefix) : storage_(storage), prefix_(std::move(prefix)) {}
+  Archive(ArrayStore& store, std::string prefix) : store_(store), prefix_(std::move(prefix)) {}
 
-  [[nodiscard]] bool is_loading() const { return storage_.is_loading(); }
+  [[nodiscard]] bool is_loading() const { return store_.is_loading(); }
 
   /// For a part of the state, whose names are its own.
-  [[nodiscard]] Archive in(const std::string& name) const {
-    return {storage_, prefix_ + name + "/"};
-  }
+  [[nodiscard]] Archive in(const std::string& name) const { return {store_, prefix_ + name + "/"}; }
 
   /// Refuses a file whose checksums hold, but whose `name` no run could have saved.
   void expect(bool holds, const std::string& name) const {
-    if (!holds) storage_.refuse("it is damaged: '" + prefix_ + name + "' is out of range");
+    if (!holds) store_.refuse("it is damaged: '" + prefix_ + name + "' is out of range");
   }
 
   void value(const std::string& name, auto& value) const { values(name, std::span(&value, 1)); }
 
-  /// A whole number in a range.
+  /// A whole number in a range, which by default leaves room to count on and to add two.
   template <class Whole>
   void count(const std::string& name, Whole& whole, std::type_identity_t<Whole> least = 0,
-             std::type_identity_t<Whole> most = std::numeric_limits<Whole>::max()) const {
+             std::type_identity_t<Whole> most = std::numeric_limits<Whole>::max() / 4) const {
     value(name, whole);
     expect(whole >= least && whole <= most, name);
   }
@@ -92,8 +90,8 @@ class Archive {
   template <class T>
   void piece(const std::string& name, std::size_t total, std::size_t first,
              std::span<T> some) const {
-    storage_.transfer({prefix_ + name, ValueType::of<T>(), total, first},
-                      std::as_writable_bytes(some));
+    store_.transfer({prefix_ + name, ValueType::of<T>(), total, first},
+                    std::as_writable_bytes(some));
   }
 
   /// As many as the model fixes.
@@ -106,8 +104,24 @@ class Archive {
 
   /// A vector or a string of any length.
   void list(const std::string& name, auto& all) const {
-    all.resize(storage_.size(prefix_ + name, all.size()));
+    all.resize(store_.size(prefix_ + name, all.size()));
     values(name, std::span(all));
+  }
+
+  /// To call before making room for an array whose size follows from other state.
+  void expect_size(const std::string& name, std::size_t total) const {
+    expect(store_.size(prefix_ + name, total) == total, name);
+  }
+
+  /// A number of parts, each shown by `describe(archive, part)`. They are made one at a time, so no
+  /// more of them than the file holds.
+  void parts(const std::string& name, auto& all, std::size_t least, const auto& describe) const {
+    std::size_t size = all.size();
+    count(name, size, least);
+    for (std::size_t i = 0; i < size; ++i) {
+      if (i == all.size()) all.emplace_back();
+      describe(in(std::to_string(i)), all[i]);
+    }
   }
 
   /// The first `total` values of a buffer, of which the host holds one piece at a time.
@@ -146,13 +160,13 @@ class Archive {
   /// Calls `visit(first, size)`, and once even for an empty array.
   template <class T>
   static void for_each_piece(std::size_t total, const auto& visit) {
-    constexpr std::size_t kMost = Storage::kMostPieceBytes / sizeof(T);
+    constexpr std::size_t kMost = ArrayStore::kMostPieceBytes / sizeof(T);
     for (std::size_t first = 0; first == 0 || first < total; first += kMost) {
       visit(first, std::min(kMost, total - first));
     }
   }
 
-  Storage& storage_;
+  ArrayStore& store_;
   std::string prefix_;
 };
 

@@ -16,7 +16,7 @@ namespace {
 constexpr const char* kFacts = "fact/";
 
 /// Where the processes that do not write save their state.
-class Nowhere final : public Storage {
+class Nowhere final : public ArrayStore {
  public:
   [[nodiscard]] bool is_loading() const override { return false; }
   std::size_t size(const std::string& /*name*/, std::size_t own) override { return own; }
@@ -89,9 +89,9 @@ bool Checkpoint::keep(const std::string& name, Description state) {
 }
 
 void Checkpoint::save() const {
-  const auto save_in = [&](Storage& storage) {
-    for (auto [name, text] : facts_) Archive(storage, kFacts).list(name, text);
-    for (const auto& [prefix, describe] : states_) describe({storage, prefix});
+  const auto save_in = [&](ArrayStore& store) {
+    for (auto [name, text] : facts_) Archive(store, kFacts).list(name, text);
+    for (const auto& [prefix, describe] : states_) describe({store, prefix});
   };
   if (Nowhere nowhere; !processes_.is_first()) return save_in(nowhere);
   PieceWriter writer(*path_);

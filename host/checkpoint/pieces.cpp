@@ -16,7 +16,7 @@ static_assert(std::endian::native == std::endian::little && sizeof(PieceHeader) 
 constexpr std::string_view kSignature = "heatbath checkpoint\r\n\x1a\n";
 constexpr std::string_view kLastName = "end";
 constexpr char kVersion = 1;
-constexpr std::size_t kPreambleBytes = kSignature.size() + 1;
+static_assert(kPreambleBytes == kSignature.size() + sizeof kVersion);
 
 template <class T>
 std::span<std::byte> bytes_of(T& value) {
@@ -27,11 +27,11 @@ std::string_view text_of(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+}  // namespace
+
 std::uint32_t crc_of(PieceHeader header) {
   return crc32_of(bytes_of(header).first(offsetof(PieceHeader, own_crc)));
 }
-
-}  // namespace
 
 PieceWriter::PieceWriter(const std::string& path) : file_(path) {
   file_.write(std::string(kSignature) + kVersion);

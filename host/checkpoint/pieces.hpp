@@ -15,6 +15,9 @@
 
 namespace heatbath {
 
+/// A signature and a version, before the first piece.
+inline constexpr std::size_t kPreambleBytes = 24;
+
 /// What comes before the values of a piece.
 struct PieceHeader {
   std::array<char, 60> name;
@@ -26,8 +29,11 @@ struct PieceHeader {
   std::uint32_t own_crc;  ///< Of the bytes before it.
 };
 
+/// What `own_crc` must be.
+std::uint32_t crc_of(PieceHeader header);
+
 /// Writes a new file, which replaces the old one only in finish().
-class PieceWriter final : public Storage {
+class PieceWriter final : public ArrayStore {
  public:
   explicit PieceWriter(const std::string& path);
 
@@ -44,7 +50,7 @@ class PieceWriter final : public Storage {
 };
 
 /// Every member throws InputError for a file that is damaged, or is no checkpoint.
-class PieceReader final : public Storage {
+class PieceReader final : public ArrayStore {
  public:
   /// Checks all but the values, which are checked as they are read.
   explicit PieceReader(std::string path);

@@ -40,18 +40,15 @@ void Bridges::describe(const Archive& archive) {
   archive.count("sweeps", sweeps_, 0, Plan::kMaxSweeps);
   archive.list("origins", origins_);
   archive.expect(origins_.size() < field_.betas().size(), "origins");
-  std::size_t bins = bins_.size();
-  archive.count("bins", bins, std::min(sweeps_, 1), sweeps_);
-  bins_.resize(bins);
-  for (std::size_t i = 0; i < bins; ++i) {
-    const Archive bin = archive.in(std::to_string(i));
-    bin.count("first sweep", bins_[i].first_sweep);
-    bins_[i].sums.resize(2 * field_.betas().size() * kMaxLanes);
-    bin.values("sums", std::span(bins_[i].sums));
-  }
+  archive.parts("bins", bins_, std::min(sweeps_, 1), [&](const Archive& part, Bin& bin) {
+    part.count("first sweep", bin.first_sweep);
+    bin.sums.resize(2 * field_.betas().size() * kMaxLanes);
+    part.values("sums", std::span(bin.sums));
+  });
 }
 
 LogRatio Bridges::estimate(int forgotten) const {
+  if (bins_.empty()) return {};
   const auto from = [&](int sweep) {
     return std::min(std::ranges::lower_bound(bins_, sweep, {}, &Bin::first_sweep), bins_.end() - 1);
   };

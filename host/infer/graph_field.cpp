@@ -141,12 +141,15 @@ void GraphField::restore(const Snapshot& coldest) {
                        (betas_.size() - 1) * words_a_beta());
 }
 
-void GraphField::describe(const Archive& archive) {
+void GraphField::describe(const Archive& archive, bool has_ladder) {
   std::vector<double> betas = betas_;
   archive.list("betas", betas);
-  archive.expect(!betas.empty(), "betas");
+  archive.expect(betas.size() == 1 || (has_ladder && !betas.empty()), "betas");
+  archive.expect_size("words", betas.size() * words_a_group() *
+                                   (replicas_.groups_a_beta + replicas_.groups_elsewhere));
   if (archive.is_loading()) set_betas(std::move(betas));
   share_.describe(archive, "words", ladder_->words, betas_.size());
+  if (archive.is_loading()) check_words(archive, ladder_->words.read());
   share_.describe(archive, "energies", ladder_->energies, betas_.size());
   share_.describe(archive, "sums", ladder_->sums, betas_.size());
   share_.describe(archive, "swaps", ladder_->swaps, betas_.size());
@@ -154,6 +157,18 @@ void GraphField::describe(const Archive& archive) {
   archive.value("penalty", penalty_);
   archive.value("updates", updates_);
   rule_->describe(archive, replicas_, share_);
+}
+
+void GraphField::check_words(const Archive& archive, std::span<const std::uint32_t> words) const {
+  bool are_states = true;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const auto row = static_cast<int>(i / kMaxLanes % replicas_.rows());
+    const std::uint32_t last =
+        row < replicas_.variables ? design_.problem.cardinalities[row] - 1 : 1;
+    are_states &=
+        replicas_.depth == 1 ? words[i] <= last : (words[i] & ~(last * replicas_.ones())) == 0;
+  }
+  archive.expect(are_states, "words");
 }
 
 Snapshot GraphField::snapshot(std::optional<int> groups) const {

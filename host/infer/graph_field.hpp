@@ -105,7 +105,11 @@ class GraphField {
   [[nodiscard]] Snapshot snapshot(std::optional<int> groups = {}) const;
   void restore(const Snapshot& coldest);
 
-  void describe(const Archive& archive);
+  /// Only a field that `has_ladder` may come back with more than one beta.
+  void describe(const Archive& archive, bool has_ladder = false);
+
+  /// Refuses loaded words with a state that its variable lacks, since states index tables.
+  void check_words(const Archive& archive, std::span<const std::uint32_t> words) const;
 
  private:
   struct Ladder {

@@ -44,7 +44,7 @@ void Ladder::start() {
 void Ladder::fit(bool is_reliable) {
   const Path path = measured_path(field_);
   const double wanted = 1 + std::ceil(path.length());
-  if (wanted > (is_reliable ? 1.5 : 3) * most_rungs_) return field_.set_betas({1});
+  if (!(wanted <= (is_reliable ? 1.5 : 3) * most_rungs_)) return field_.set_betas({1});
   const int count = std::min({static_cast<int>(wanted), most_rungs_, 2 * rungs()});
   const double own_replicas = 1.0 * count * field_.chains() / field_.processes().place().size;
   require_memory(work_.design.cost(own_replicas, 1).bytes);

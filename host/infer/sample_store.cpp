@@ -24,7 +24,9 @@ void SampleStore::describe(const Archive& archive) {
   archive.count("interval", interval_, 1, Plan::kMaxSweeps);
   for (int i = 0; samples_ > 0 && i * interval_ < sweeps_; ++i) {
     if (archive.is_loading()) snapshots_.emplace_back(i * interval_, field_.snapshot());
-    snapshots_[i].second.describe(archive.in(std::to_string(i)));
+    const Archive part = archive.in(std::to_string(i));
+    snapshots_[i].second.describe(part);
+    if (archive.is_loading()) field_.check_words(part, snapshots_[i].second.words());
   }
 }
 

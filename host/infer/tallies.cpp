@@ -103,15 +103,11 @@ void Tallies::describe(const Archive& archive) {
   archive.values("counts", std::span(counts));
   if (archive.is_loading() && field_.processes().is_first()) counts_.write(counts);
   archive.count("sweeps", sweeps_, 0, Plan::kMaxSweeps);
-  std::size_t marks = marks_.size();
-  archive.count("marks", marks, 1, sweeps_ + 1);
-  marks_.resize(marks);
-  for (std::size_t i = 0; i < marks; ++i) {
-    const Archive mark = archive.in(std::to_string(i));
-    mark.count("sweeps", marks_[i].sweeps, 0, sweeps_);
-    marks_[i].counts.resize(size);
-    mark.values("counts", std::span(marks_[i].counts));
-  }
+  archive.parts("marks", marks_, 1, [&](const Archive& part, Mark& mark) {
+    part.count("sweeps", mark.sweeps, 0, sweeps_);
+    mark.counts.resize(size);
+    part.values("counts", std::span(mark.counts));
+  });
 }
 
 SampledMarginals Tallies::marginals() const {

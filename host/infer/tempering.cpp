@@ -29,7 +29,7 @@ Plan Tempering::settled_plan() const {
 }
 
 void Tempering::describe(const Archive& archive) {
-  field_.describe(archive.in("field"));
+  field_.describe(archive.in("field"), /*has_ladder=*/true);
   tallies_.describe(archive.in("tallies"));
   archive.count("round", round_, kFirstRound, 4 * Plan::kMaxSweeps);
   archive.count("left", left_, -2 * kTrimmingRound, 4 * Plan::kMaxSweeps);

@@ -85,7 +85,7 @@ void LatticeRun::start(std::unique_ptr<LatticeField> field) {
   const bool is_loaded = run_.checkpoint().keep("lattice", [this](const Archive& archive) {
     field_->describe(archive);
     measurements_->describe(archive);
-    archive.value("observed", observed_);
+    archive.count("observed", observed_);
   });
   if (is_loaded) run_.resume(plan_);
   field_->backend().wait();

@@ -33,7 +33,7 @@ class LatticeField {
   [[nodiscard]] Corner corner(int beta) const;
 
   /// The words as they lie, which depend on the fold and not on the back end or the processes.
-  void describe(const Archive& archive) { words_.describe(archive); }
+  void describe(const Archive& archive) { words_.describe(archive, scale().labels); }
 
   [[nodiscard]] Backend& backend() const { return backend_; }
   [[nodiscard]] const Ensemble& ensemble() const { return ensemble_; }

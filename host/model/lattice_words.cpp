@@ -53,7 +53,7 @@ std::vector<std::uint32_t> LatticeWords::own(int group) const {
                      share_.slab.words().size());
 }
 
-void LatticeWords::describe(const Archive& archive) {
+void LatticeWords::describe(const Archive& archive, int labels) {
   const auto transfer = [&](std::int64_t first, std::span<std::uint32_t> words) {
     archive.piece("words", ensemble_.groups() * ensemble_.fold.group_words(), first, words);
   };
@@ -62,13 +62,18 @@ void LatticeWords::describe(const Archive& archive) {
   for (const Piece& piece : pieces_of(processes_.place().rank)) {
     words.resize(piece.size);
     transfer(piece.first, words);
+    if (ensemble_.slots == kLabelsAWord) {  // Labels index tables.
+      archive.expect(
+          std::to_integer<int>(std::ranges::max(std::as_bytes(std::span(words)))) < labels,
+          "words");
+    }
     words_.write(words, piece.place);
   }
   trade_halos([] {});
 }
 
 std::vector<LatticeWords::Piece> LatticeWords::pieces_of(int rank) const {
-  constexpr std::int64_t kMostWords = Storage::kMostPieceBytes / sizeof(std::uint32_t);
+  constexpr std::int64_t kMostWords = ArrayStore::kMostPieceBytes / sizeof(std::uint32_t);
   const auto [own, slab] = ensemble_.share_of(rank);
   // Whole groups follow one another with no gap.
   const std::int64_t together = slab.halo().empty() ? own.size() : 1;

@@ -30,7 +30,7 @@ class LatticeWords {
   [[nodiscard]] std::vector<std::uint32_t> own(int group) const;
 
   /// As one process would hold them, however many there are.
-  void describe(const Archive& archive);
+  void describe(const Archive& archive, int labels);
 
  private:
   /// A layer of one group that goes to another process, or comes from it.

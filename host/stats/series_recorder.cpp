@@ -1,5 +1,6 @@
 #include "host/stats/series_recorder.hpp"
 
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -35,8 +36,10 @@ SeriesSums SeriesRecorder::next() {
 }
 
 void SeriesRecorder::describe(const Archive& archive) {
-  archive.count("batch size", batch_size_, 1, std::int64_t{1} << 32);
-  archive.count("draws", draws_, 0, batches_for(chains_) * batch_size_);
+  archive.count("batch size", batch_size_, 1, std::numeric_limits<int>::max());
+  // Batches merge only when all are full.
+  const std::int64_t room = batches_for(chains_) * batch_size_;
+  archive.count("draws", draws_, batch_size_ == 1 ? 0 : room / 2, room);
   const auto place = [&](std::int64_t row, std::int64_t chain) {
     return row * row_length() + chain;
   };

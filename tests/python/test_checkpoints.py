@@ -221,6 +221,39 @@ def test_a_lattice_keeps_the_fold_of_its_checkpoint():
         job()
 
 
+def forge(name, values):
+    """Replaces an array, with checksums that hold."""
+    new = (values.itemsize, values.size, 0, values.size, values.tobytes())
+    pieces = read_pieces()
+    assert name in [piece[0] for piece in pieces]
+    write_pieces([(*piece[:2], *new) if piece[0] == name else piece for piece in pieces])
+
+
+def stored(name, kind):
+    return next(np.frombuffer(piece[-1], kind) for piece in read_pieces() if piece[0] == name)
+
+
+@pytest.mark.parametrize(
+    ("job", "name", "kind", "change", "blamed"),
+    [
+        ("zeros", b"tempering/field/words", "u4", lambda words: words + 3, "field/words"),
+        ("mar", b"tempering/field/words", "u4", lambda words: words | 2, "field/words"),
+        ("mar", b"samples/0/words", "u4", lambda words: words | 2, "0/words"),
+        ("mar", b"tempering/field/betas", "f8", lambda betas: np.ones(2**19), "field/words"),
+        ("map", b"annealing/field/betas", "f8", lambda betas: np.ones(2), "field/betas"),
+        ("mar", b"tempering/tallies/marks", "u8", lambda marks: marks << 20, "it has no"),
+        ("marginals", b"lattice/words", "u4", lambda words: words | 3 << 16, "lattice/words"),
+        ("clusters", b"lattice/series/batch size", "i8", lambda size: size << 20, "series/draws"),
+        ("tempering", b"lattice/swap rounds", "i4", lambda made: made | 2**31 - 1, "swap rounds"),
+    ],
+)
+def test_a_state_that_no_run_could_save_is_refused(job, name, kind, change, blamed):
+    JOBS[job](seed=1, checkpoint="saved")
+    forge(name, change(stored(name, kind)))
+    with pytest.raises(heatbath.InputError, match=blamed):
+        JOBS[job](checkpoint="saved")
+
+
 def command(line, **options):
     return subprocess.run([PROGRAM, *line.split()], capture_output=True, text=True, **options)
 
