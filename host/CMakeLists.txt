@@ -124,6 +124,7 @@ add_library(heatbath STATIC
   model/lattice_shape.cpp
   model/lattice_share.cpp
   model/lattice_words.cpp
+  model/narrowing.cpp
   model/photo_field.cpp
   model/picture.cpp
   model/prior_file.cpp

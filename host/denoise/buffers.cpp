@@ -12,13 +12,12 @@
 #include "heatbath/denoise.hpp"
 #include "heatbath/error.hpp"
 #include "host/model/host_array.hpp"
+#include "host/model/narrowing.hpp"
 #include "host/model/picture.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 
 namespace heatbath {
 namespace {
-
-constexpr double kLeastMagnitude = 1e-30;
 
 /// A picture of the array's size, with no values yet.
 Picture outline_of(std::string_view name, const std::vector<std::int64_t>& shape) {
@@ -86,46 +85,23 @@ std::vector<std::int64_t> strides_for(const Picture& picture, const WritableArra
   return strides;
 }
 
-/// Throws InputError if floats would lose what the doubles show.
-void check_narrowing(const Picture& picture, std::span<const double> values,
-                     const std::vector<std::int64_t>& strides) {
-  constexpr double kLeastLevels = 4096;
-  double least = HUGE_VAL;
-  double greatest = -HUGE_VAL;
-  double worst_rounding = 0;
-  for_each_value(picture, strides, [&](std::int64_t index, std::int64_t place) {
-    if (!std::isfinite(values[place])) return;
-    least = std::min(least, values[place]);
-    greatest = std::max(greatest, values[place]);
-    worst_rounding = std::max(worst_rounding, std::abs(picture.values[index] - values[place]));
-  });
-  const double size = std::max(greatest, -least);
-  if (size > kLargestFloat || (size > 0 && size < kLeastMagnitude)) {
-    throw InputError(
-        fmt::format("the picture's values reach {:g}; scale them to between {:g} and {:g}", size,
-                    kLeastMagnitude, kLargestFloat));
-  }
-  if (least < greatest && kLeastLevels * worst_rounding > greatest - least) {
-    throw InputError(
-        "the picture's values differ by too little for 7 digits; subtract their offset");
-  }
-}
-
 }  // namespace
 
 Picture to_picture(const ArrayView& pixels) {
   Picture picture = outline_of("the picture", pixels.shape);
   const HostArray array("the picture", pixels);
   picture.values.resize(picture.pixels() * picture.channels);
+  Narrowing narrow;
   const auto read = [&]<class T>(std::span<const T> values) {
     picture.depth =
         sizeof(T) == 1 ? Depth::uint8 : (sizeof(T) == 2 ? Depth::uint16 : Depth::float32);
     for_each_value(picture, array.view().strides, [&](std::int64_t index, std::int64_t place) {
-      picture.values[index] = static_cast<float>(values[place]);
+      const T value = values[place];
+      picture.values[index] = std::is_same_v<T, double> ? narrow(value) : static_cast<float>(value);
     });
-    if constexpr (std::is_same_v<T, double>) check_narrowing(picture, values, array.view().strides);
   };
   std::visit(read, array.view().values);
+  narrow.check();
   return picture;
 }
 

@@ -19,13 +19,12 @@ std::vector<Image> one_page(io::Raster raster) {
   return pages;
 }
 
-/// Whether a float's 24 bits cannot tell whole numbers apart, or leave doubles under 4096 levels.
+/// Whether a float's 24 bits cannot tell whole numbers apart.
 bool needs_more_digits(const Image& page) {
   const std::string& type = page.storage.number_type;
-  if (type.empty() || npy_type(type).fits_a_float) return false;
+  if (type.empty() || type.starts_with('f') || npy_type(type).fits_a_float) return false;
   const auto [least, greatest] = finite_range(page.picture.values);
-  const float size = std::max(-least, greatest);
-  return type.starts_with('f') ? greatest - least < size * 0x1p-12F : size >= 0x1p24F;
+  return std::max(-least, greatest) >= 0x1p24F;
 }
 
 /// Goes by the first bytes, since extensions are often wrong.

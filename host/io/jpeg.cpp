@@ -53,6 +53,14 @@ struct Session {
   JOCTET* buffer = nullptr;
 };
 
+/// Huffman codes take a bit or more for each block. Arithmetic ones may take next to nothing.
+double least_bits_a_pixel(const jpeg_decompress_struct& decoder) {
+  if (decoder.arith_code != 0) return 0;
+  const jpeg_component_info& first = decoder.comp_info[0];
+  return 1.0 * first.h_samp_factor * first.v_samp_factor /
+         (decoder.max_h_samp_factor * decoder.max_v_samp_factor * DCTSIZE2);
+}
+
 void read_metadata(Session<jpeg_decompress_struct>& session, Raster& raster) {
   jpeg_decompress_struct& decoder = session.codec;
   Metadata& metadata = raster.metadata;
@@ -129,7 +137,8 @@ Raster decode_jpeg(std::string_view bytes) {
       jpeg_save_markers(&decoder, marker, 0xffff);
     }
     jpeg_read_header(&decoder, TRUE);
-    check_size(decoder.image_width, decoder.image_height);
+    check_header(decoder.image_width, decoder.image_height, least_bits_a_pixel(decoder),
+                 bytes.size());
     read_metadata(session, raster);
     jpeg_start_decompress(&decoder);
     raster.samples.create(static_cast<int>(decoder.output_height),

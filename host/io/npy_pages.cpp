@@ -4,10 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <array>
-#include <cmath>
 
 #include "codecs.hpp"
 #include "heatbath/error.hpp"
+#include "host/model/narrowing.hpp"
+#include "host/model/picture.hpp"
 #include "npy_types.hpp"
 
 namespace heatbath::io {
@@ -107,20 +108,20 @@ std::vector<Image> decode_npy_pages(std::string_view bytes) {
   check_size(extents[column_axis], extents[row_axis]);
   const Extents strides = strides_of(extents, array.header.column_major);
   const double scale = scale_of(array.type);
-  double greatest = 0;
+  Narrowing narrow;
   std::vector<Image> pages;
   for (std::int64_t page = 0; page < extents[page_axis]; ++page) {
-    visit_values(pages.emplace_back(blank_page(array, extents)),
-                 [&](float& value, int x, int y, int c) {
-                   const std::int64_t at = page * strides[page_axis] + y * strides[row_axis] +
-                                           x * strides[column_axis] + c * strides[channel_axis];
-                   const double exact =
-                       scale * array.type.load(&array.data[at * array.type.size], array.big_endian);
-                   greatest = std::fmax(greatest, std::abs(exact));
-                   value = static_cast<float>(exact);
-                 });
+    visit_values(
+        pages.emplace_back(blank_page(array, extents)), [&](float& value, int x, int y, int c) {
+          const std::int64_t at = page * strides[page_axis] + y * strides[row_axis] +
+                                  x * strides[column_axis] + c * strides[channel_axis];
+          const double exact =
+              scale * array.type.load(&array.data[at * array.type.size], array.big_endian);
+          const bool is_alpha = c == pages.back().picture.channels;
+          value = is_alpha || array.type.fits_a_float ? static_cast<float>(exact) : narrow(exact);
+        });
   }
-  check_magnitude(greatest);
+  narrow.check();
   return pages;
 }
 

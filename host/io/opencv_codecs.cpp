@@ -76,11 +76,14 @@ Raster decode_bmp(std::string_view bytes) {
   const auto field = [&](std::size_t at, std::size_t size) -> std::int64_t {
     return static_cast<std::int32_t>(number(bytes, at, size, Endian::little));
   };
+  const auto bits_at = [&](std::size_t at) { return static_cast<double>(field(at, 2)); };
   const std::int64_t header_size = field(14, 4);
   if (header_size == kOs2HeaderSize) {
-    check_size(field(18, 2), field(20, 2));
+    check_header(field(18, 2), field(20, 2), bits_at(24), bytes.size());
   } else {
-    check_size(field(18, 4), std::abs(field(22, 4)));  // Negative when the top row comes first.
+    // Runs may skip any number of pixels, and the height is negative when the top row comes first.
+    const bool has_runs = field(30, 4) != 0 && field(30, 4) != kMaskedPixels;
+    check_header(field(18, 4), std::abs(field(22, 4)), has_runs ? 0 : bits_at(28), bytes.size());
   }
 
   // OpenCV ignores the masks after a short header, and would swap the colours.
@@ -100,7 +103,8 @@ Raster decode_pnm(std::string_view bytes) {
   const char kind = bytes[1];
   std::istringstream text{std::string(bytes.substr(2, kLongestHeader))};
   const std::int64_t width = next_pnm_number(text);
-  check_size(width, next_pnm_number(text));
+  const int least_bits = kind == '4' ? 1 : (kind == '3' || kind == '6' ? 24 : 8);
+  check_header(width, next_pnm_number(text), least_bits, bytes.size());
   if (kind == '1' || kind == '4') return one_bit(decode_with_opencv(bytes));
 
   const std::int64_t white = next_pnm_number(text);

@@ -33,11 +33,11 @@ void read_palette(png_structp png, png_infop info, Storage& storage) {
   }
 }
 
-void read_samples(png_structp png, png_infop info, Raster& raster) {
+void read_samples(png_structp png, png_infop info, std::size_t file_bytes, Raster& raster) {
   const auto width = static_cast<int>(png_get_image_width(png, info));
   const auto height = static_cast<int>(png_get_image_height(png, info));
-  check_size(width, height);
   const int bits = png_get_bit_depth(png, info);
+  check_header(width, height, bits * png_get_channels(png, info) / kBestDeflateRatio, file_bytes);
   if (bits < 8) raster.storage.packed_bits = bits;
   if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
     read_palette(png, info, raster.storage);
@@ -98,13 +98,14 @@ void read_metadata(png_structp png, png_infop info, Raster& raster) {
 
 Raster decode_png(std::string_view bytes) {
   PngSession session(PngSession::Task::read);
+  const std::size_t file_bytes = bytes.size();
   Raster raster;
   const bool whole = completes(session.on_failure, [&] {
     png_set_read_fn(session.png, &bytes, read_bytes);
     png_set_keep_unknown_chunks(session.png, PNG_HANDLE_CHUNK_ALWAYS, unsigned_bytes(kRawChunks),
                                 kRawChunks.size() / 5);
     png_read_info(session.png, session.info);
-    read_samples(session.png, session.info, raster);
+    read_samples(session.png, session.info, file_bytes, raster);
     png_read_end(session.png, session.info);
   });
   if (!whole) throw_damaged();

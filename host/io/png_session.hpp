@@ -27,6 +27,7 @@ struct PngSession {
     // Otherwise libpng refuses to write some widespread sRGB profiles, and adds chunks to others.
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_benign_errors(png, 1);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // check_size() names the cause.
   }
 
   ~PngSession() {

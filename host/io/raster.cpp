@@ -7,6 +7,8 @@
 
 #include "exif.hpp"
 #include "heatbath/error.hpp"
+#include "host/model/narrowing.hpp"
+#include "host/model/picture.hpp"
 #include "matrix.hpp"
 
 namespace heatbath::io {
@@ -49,6 +51,18 @@ Depth depth_of(const cv::Mat& samples) {
   return samples.depth() == CV_16U ? Depth::uint16 : Depth::float32;
 }
 
+void check_narrowing(const cv::Mat& samples) {
+  Narrowing narrow;
+  for (const cv::Range& rows : bands_of(samples.size())) {
+    Planes planes = split(samples.rowRange(rows));
+    if (has_alpha(samples)) planes.pop_back();
+    for (const cv::Mat& plane : planes) {
+      for (const double value : cv::Mat_<double>(plane)) narrow(value);
+    }
+  }
+  narrow.check();
+}
+
 void copy_values(const cv::Mat& samples, Image& image) {
   const int channels = samples.channels() < 3 ? 1 : 3;
   image.picture = {samples.cols, samples.rows, channels, depth_of(samples),
@@ -79,7 +93,7 @@ Image to_image(Raster raster) {
   Image image{.metadata = std::move(raster.metadata),
               .storage = std::move(storage),
               .notes = std::move(raster.notes)};
-  if (samples.depth() == CV_64F) check_magnitude(cv::norm(samples, cv::NORM_INF));
+  if (samples.depth() == CV_64F || samples.depth() == CV_32S) check_narrowing(samples);
   copy_values(samples, image);
   return image;
 }
@@ -91,17 +105,17 @@ void invert_grey(Raster& raster) {
   raster.samples = merge(planes);
 }
 
-void check_magnitude(double greatest) {
-  if (greatest > 0 && greatest < 1e-30)
-    throw InputError("every value is below 1e-30; scale them up");
-}
-
-void check_size(std::int64_t width, std::int64_t height) {
-  if (width <= 0 || height <= 0) throw_damaged();
-  if (width > kMaxPixels / height) {
-    throw InputError(
-        fmt::format("{} x {} pixels is more than the limit of {}", width, height, kMaxPixels));
+std::size_t check_header(std::int64_t width, std::int64_t height, double least_bits_a_pixel,
+                         std::size_t bytes) {
+  check_size(width, height);
+  const auto least_bytes =
+      static_cast<std::size_t>(static_cast<double>(width * height) * least_bits_a_pixel / 8);
+  if (least_bytes > bytes) {
+    throw InputError(fmt::format(
+        "the file is cut off or damaged: it is too short for the {} x {} pixels of its header",
+        width, height));
   }
+  return least_bytes;
 }
 
 void throw_damaged() { throw InputError("the file is cut off or damaged"); }

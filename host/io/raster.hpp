@@ -11,6 +11,9 @@ namespace heatbath::io {
 
 using Notes = std::vector<std::string>;
 
+/// Deflate's longest match is 258 bytes, in two bits.
+inline constexpr double kBestDeflateRatio = 1032;
+
 inline constexpr const char* kInksConverted = "CMYK was converted to RGB, without a colour profile";
 
 /// A picture as a codec gives or takes it.
@@ -40,11 +43,10 @@ inline int level_step(int bits) { return 255 / ((1 << bits) - 1); }
 /// Swaps black and white, and leaves any alpha.
 void invert_grey(Raster& raster);
 
-/// Throws InputError for an empty picture, or one larger than kMaxPixels.
-void check_size(std::int64_t width, std::int64_t height);
-
-/// Throws InputError if doubles of at most this size would be lost as floats.
-void check_magnitude(double greatest);
+/// To call before a picture's memory is allocated. Throws InputError for a size that no picture may
+/// have, or that so many bytes cannot hold at their format's best. Returns the fewest that can.
+std::size_t check_header(std::int64_t width, std::int64_t height, double least_bits_a_pixel,
+                         std::size_t bytes);
 
 [[noreturn]] void throw_damaged();
 [[noreturn]] void throw_animated();

@@ -12,11 +12,40 @@
 namespace heatbath::io {
 namespace {
 
+/// How many times smaller the page's compression could make it.
+double best_ratio(TIFF* tiff) {
+  switch (tag(tiff, TIFFTAG_COMPRESSION)) {
+    case COMPRESSION_NONE:
+      return 1;
+    case COMPRESSION_PACKBITS:
+      return 64;
+    case COMPRESSION_ADOBE_DEFLATE:
+    case COMPRESSION_DEFLATE:
+      return kBestDeflateRatio;
+    case COMPRESSION_LZW:
+      return 4096;
+    default:
+      return 1 << 16;  // Twice what Zstandard makes of a blank page.
+  }
+}
+
 cv::Size size_in_tags(TIFF* tiff, std::uint32_t width_tag, std::uint32_t height_tag) {
-  const auto width = tag<std::uint32_t>(tiff, width_tag);
-  const auto height = tag<std::uint32_t>(tiff, height_tag);
-  check_size(width, height);
-  return {static_cast<int>(width), static_cast<int>(height)};
+  return {static_cast<int>(tag<std::uint32_t>(tiff, width_tag)),
+          static_cast<int>(tag<std::uint32_t>(tiff, height_tag))};
+}
+
+/// Returns the fewest bytes that can hold the page.
+std::size_t check_page(TIFF* tiff, std::size_t bytes) {
+  const bool has_less_chroma = tag(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR;
+  const int samples = has_less_chroma ? 1 : tag(tiff, TIFFTAG_SAMPLESPERPIXEL);
+  const double bits = 1.0 * samples * tag(tiff, TIFFTAG_BITSPERSAMPLE) / best_ratio(tiff);
+  const auto check = [&](std::uint32_t width_tag, std::uint32_t height_tag) {
+    return check_header(tag<std::uint32_t>(tiff, width_tag), tag<std::uint32_t>(tiff, height_tag),
+                        bits, bytes);
+  };
+  const std::size_t page = check(TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH);
+  return TIFFIsTiled(tiff) == 0 ? page
+                                : std::max(page, check(TIFFTAG_TILEWIDTH, TIFFTAG_TILELENGTH));
 }
 
 /// Spreads samples of under 8 bits, which fill the start of the row, over a byte each.
@@ -180,10 +209,16 @@ std::vector<Image> decode_tiff(std::string_view bytes) {
     throw InputError("it starts with a thumbnail, as camera raw files do; export a plain TIFF");
   }
   std::vector<Image> pages;
-  pages.push_back(read_page(tiff));
+  // Any number of pages could point at the same few bytes.
+  std::size_t unclaimed = bytes.size();
+  const auto add_page = [&] {
+    unclaimed -= check_page(tiff, unclaimed);
+    pages.push_back(read_page(tiff));
+  };
+  add_page();
   while (TIFFLastDirectory(tiff) == 0) {
     if (TIFFReadDirectory(tiff) == 0) throw_damaged();
-    if (!is_thumbnail(tiff)) pages.push_back(read_page(tiff));
+    if (!is_thumbnail(tiff)) add_page();
   }
   check_imagej_count(pages);
   return pages;

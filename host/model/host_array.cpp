@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "heatbath/error.hpp"
+#include "host/sampler/backend_choice.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 
 namespace heatbath {
@@ -43,6 +45,12 @@ std::vector<std::int64_t> checked_strides(std::string_view name, const ArrayView
 
 HostArray::HostArray(std::string_view name, ArrayView array) : view_(std::move(array)) {
   view_.strides = checked_strides(name, view_);
+  // Strides can make a few values stand for more than could be looked at in any useful time.
+  const double size = std::accumulate(
+      view_.shape.begin(), view_.shape.end(), 1.0,
+      [](double product, std::int64_t length) { return product * static_cast<double>(length); });
+  const auto given = std::visit([](auto values) { return values.size(); }, view_.values);
+  if (size > static_cast<double>(given)) require_memory(sizeof(float) * size);
   if (!view_.device) return;
   const auto fetch = [&, stream = view_.device->stream]<class T>(std::span<const T>& values) {
     const auto copy = std::make_shared<std::vector<T>>(values.size());

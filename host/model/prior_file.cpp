@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::string_view kFormat = "heatbath prior";
 constexpr int kVersion = 1;
+constexpr std::size_t kMostBytes = 4 << 20;
 
 constexpr std::string_view kBuiltinText =
 #include "builtin_prior.inc"
@@ -27,8 +28,10 @@ Prior::Mixture read_mixture(const nlohmann::json& part) {
   }
   for (const auto& strength : part.at("links")) {
     if (!strength.is_number_integer() || std::abs(strength.get<double>()) > link::kStrongest) {
+      // To print an array would take a frame of the stack for each level in it.
       throw InputError(fmt::format("a link's strength is a whole number within +-{}, not {}",
-                                   link::kStrongest, strength.dump()));
+                                   link::kStrongest,
+                                   strength.is_number() ? strength.dump() : strength.type_name()));
     }
     mixture.links.push_back(strength);
   }
@@ -67,6 +70,8 @@ const Prior& Prior::builtin() {
 }
 
 Prior Prior::parse(std::string_view text) {
+  // Parsed JSON can take 80 times the memory of its text.
+  if (text.size() > kMostBytes) throw InputError("not a prior file: it is larger than 4 MiB");
   Prior prior;
   try {
     const auto file = nlohmann::json::parse(text);

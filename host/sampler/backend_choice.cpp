@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,9 +33,12 @@ constexpr double kLeastShareSeconds = 10e-6;
 std::vector<std::string> instruction_sets() { return cpu_instruction_sets(); }
 
 void require_memory(double bytes) {
-  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  rlimit cap{RLIM_INFINITY, RLIM_INFINITY};  // From ulimit -v.
+  getrlimit(RLIMIT_AS, &cap);
+  const rlim_t physical = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const auto memory = static_cast<double>(std::min(physical, cap.rlim_cur));
   if (bytes > memory) {
-    throw InputError(fmt::format("this job needs {:.1f} GiB of memory, and the machine has {:.1f}",
+    throw InputError(fmt::format("this job needs {:.1f} GiB of memory, and can have at most {:.1f}",
                                  bytes * 0x1p-30, memory * 0x1p-30));
   }
 }

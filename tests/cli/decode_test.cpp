@@ -46,7 +46,14 @@ TEST(Decode, RefusesTooManyPixelsFromTheHeaderAlone) {
            jpeg.replace(jpeg.find("\xff\xc0") + 5, 4, side + side),
            "P5\n# a comment\n20000 20000\n255\n"s,
        }) {
-    EXPECT_THAT([&] { decode_image(bytes); }, refuses("20000 x 20000 pixels is more than"));
+    EXPECT_THAT([&] { decode_image(bytes); }, refuses("pixels, not 20000 x 20000"));
+  }
+}
+
+TEST(Decode, TakesABlankPictureHoweverSmallItsFile) {
+  const Picture blank{1500, 1000, 1, Depth::uint8, std::vector<float>(1500 * 1000)};
+  for (const char* name : {"a.png", "a.jpg", "a.tif", "a.pbm"}) {
+    EXPECT_EQ(decode_image(encoded(name, blank)).picture.width, blank.width) << name;
   }
 }
 

@@ -73,18 +73,23 @@ TEST(Storage, NumbersGoBackToTheirTypeRoundedAndClipped) {
   }
 }
 
-TEST(Storage, DoublesTooSmallForAFloatAreRefused) {
-  EXPECT_THROW(decode_image(encode_npy(std::vector{1e-58, 3e-58}, Shape{1, 2})), InputError);
-  Image faint{{2, 1, 1, Depth::float32, {1e-36F, 0}}};
-  faint.storage.number_type = "f8";
-  EXPECT_THROW(decode_image(encode_image("x.tif", faint).bytes), InputError);
+TEST(Storage, DoublesThatFloatsWouldLoseAreRefused) {
+  const auto decoding = [](const auto& values) {
+    return [=] { decode_image(encode_npy(values, Shape{1, 2})); };
+  };
+  EXPECT_THAT(decoding(std::vector{1e-58, 3e-58}), refuses("scale them"));
+  EXPECT_THAT(decoding(std::vector{1e9, 1e9 + 1}), refuses("subtract their offset"));
+  EXPECT_THAT(decoding(std::vector{1 << 30, (1 << 30) + 1}), refuses("subtract their offset"));
+
+  Image image{{2, 1, 1, Depth::float32, {1e-36F, 0}}, {1, 1}};
+  image.storage.number_type = "f8";
+  EXPECT_THAT([&] { decode_image(encode_image("x.tif", image).bytes); }, refuses("scale them"));
 }
 
 TEST(Storage, LostDigitsAreNoted) {
   const auto notes = [](const auto& values) {
     return decode_image(encode_npy(values, Shape{1, 2})).notes;
   };
-  EXPECT_THAT(notes(std::vector{1e9, 1e9 + 1}), ElementsAre(HasSubstr("7 digits")));
   EXPECT_THAT(notes(std::vector{0, 1 << 25}), ElementsAre(HasSubstr("7 digits")));
   EXPECT_THAT(notes(std::vector{0.1, 1e9}), IsEmpty());
 }

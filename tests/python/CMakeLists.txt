@@ -6,7 +6,8 @@ target_compile_options(library-bytes PRIVATE -O0)
 
 set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1
   HEATBATH_BUILD=${PROJECT_BINARY_DIR})
-set(subjects arrays checkpoints densities dimod docs graphs lattices pictures refusals running same_bytes)
+set(subjects arrays checkpoints densities dimod docs graphs lattices limits pictures refusals reports
+  running same_bytes)
 if(TARGET MPI::MPI_CXX)
   list(APPEND subjects ranks)
 endif()

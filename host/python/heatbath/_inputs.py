@@ -45,9 +45,11 @@ def floats(name: str, value: ArrayLike) -> NDArray[np.floating[Any]]:
     if array.size == 0:
         raise InputError(f"{name} is empty: its shape is {array.shape}")
     exact = np.float32 if np.can_cast(array.dtype, np.float32) else np.float64
+    # A broadcast stays one, so that the library can refuse a size that no copy could have.
+    distinct = array[(*(slice(None if stride else 1) for stride in array.strides), ...)]
     if min(array.strides, default=0) < 0:
-        return np.array(array, exact, order="C")
-    return np.require(array, exact, ["A"])
+        distinct = np.array(distinct, exact, order="C")
+    return np.broadcast_to(np.require(distinct, exact, ["A"]), array.shape)
 
 
 def doubles(name: str, value: ArrayLike) -> NDArray[np.float64]:
