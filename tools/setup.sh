@@ -14,6 +14,8 @@ MPI_PACKAGES=(libopenmpi-dev openmpi-bin)
 PYTHON_PACKAGES=(python3-venv python3-dev)
 # clang-tidy 22 skips the system's headers, which makes it four times as fast as those before.
 LINT_PACKAGES=(git clang-format clang-tidy-22 shellcheck)
+# llvm has the program that puts names in a sanitizer's report.
+SANITIZER_PACKAGES=(clang-22 libclang-rt-22-dev llvm-22)
 QEMU_PACKAGES=()
 if [[ $HOSTTYPE == x86_64 ]]; then QEMU_PACKAGES=(qemu-user g++-aarch64-linux-gnu); fi
 
@@ -82,6 +84,15 @@ configure_everything() {
     "${MPI_PACKAGES[@]}" "${PYTHON_PACKAGES[@]}" "${QEMU_PACKAGES[@]}" "$@"
   need_python "${PYTHON_TESTS[@]}"
   configure "$BUILD" -DHEATBATH_TESTS=ON -DHEATBATH_PYTHON=ON -DPython_EXECUTABLE="$PWD/.venv/bin/python"
+}
+
+# configure_sanitized address|thread, in a folder of that name. libFuzzer needs Clang.
+configure_sanitized() {
+  need_packages "${LIBRARY_PACKAGES[@]}" "${PROGRAM_PACKAGES[@]}" "${TEST_PACKAGES[@]}" \
+    "${SANITIZER_PACKAGES[@]}"
+  configure "$BUILD/$1" -DHEATBATH_SANITIZE="$1" -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_BUILD_TYPE=None \
+    -DHEATBATH_TESTS=ON -DHEATBATH_{CUDA,MPI,INSTALL,WERROR}=OFF
+  export ASAN_OPTIONS=handle_abort=1 UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
 }
 
 # build FOLDER TARGET...

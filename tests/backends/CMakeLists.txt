@@ -5,9 +5,10 @@ endif()
 
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
-# A float that does not fit an integer converts differently on a GPU, and a step past one array of
-# a struct in shared memory is out of AddressSanitizer's sight. So both are checked too.
-set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+# The emulator relies on these to show faults, but they cannot be mixed with ThreadSanitizer.
+if(NOT HEATBATH_SANITIZE)
+  set(sanitizers ${address_sanitizer})
+endif()
 add_library(heatbath_emulator STATIC emulator/emulated_backend.cpp emulator/gpu.cpp)
 target_compile_definitions(heatbath_emulator PRIVATE HB_LANES=emulated _GLIBCXX_ASSERTIONS)
 target_compile_options(heatbath_emulator PRIVATE ${sanitizers} -O1 -g1 -Wno-unknown-pragmas)
@@ -20,6 +21,6 @@ target_link_libraries(backend_tests PRIVATE heatbath_cases heatbath_emulator GTe
 gtest_discover_tests(backend_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES TIMEOUT 120)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT HEATBATH_SANITIZE)
   include(other_processors.cmake)
 endif()
