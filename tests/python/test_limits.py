@@ -1,18 +1,16 @@
 """docs/limits.md: what is too large, and headers that promise more than their files hold."""
 
-import os
 import resource
 import struct
 import subprocess
 import zlib
-from pathlib import Path
 
 import numpy as np
 import pytest
+from program import PROGRAM
 
 import heatbath
 
-PROGRAM = Path(os.environ.get("HEATBATH_BUILD", "build")).resolve() / "heatbath"
 SIDE = 2**14  # Of the largest square picture, which at 32 bytes a pixel would take 8 GiB.
 
 

@@ -1,15 +1,13 @@
 """File names, variables' names and expressions stay text in every command's report."""
 
-import os
 import shutil
 import subprocess
 from html.parser import HTMLParser
-from pathlib import Path
 
 import numpy as np
 import pytest
+from program import PROGRAM
 
-PROGRAM = Path(os.environ.get("HEATBATH_BUILD", "build")).resolve() / "heatbath"
 NAME = "'\"><evil>&lt;"
 
 LINES = [
