@@ -112,6 +112,7 @@ add_library(heatbath STATIC
   learn/prior_optimizer.cpp
   learn/train.cpp
   model/cluster_field.cpp
+  model/dither.cpp
   model/ensemble.cpp
   model/host_array.cpp
   model/ising_bonds.cpp

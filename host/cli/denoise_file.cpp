@@ -24,30 +24,6 @@ struct PageOutcome {
   std::optional<Score> input_score;
 };
 
-/// What rounding does to the sum of a result. A tenth of a photon a pixel rounds to none.
-class Rounding {
- public:
-  void add(const Picture& result) {
-    if (result.depth == Depth::float32) return;
-    for (const float value : result.values) {
-      sum_ += std::abs(value);
-      change_ += std::rint(value) - value;
-    }
-  }
-
-  void add_note(std::vector<std::string>& notes) const {
-    if (std::abs(change_) <= 0.02 * sum_) return;
-    notes.push_back(fmt::format(
-        "rounding to whole numbers changed the mean by {:+.0f}%; convert the input to floats to "
-        "keep it",
-        100 * change_ / sum_));
-  }
-
- private:
-  double sum_ = 0;
-  double change_ = 0;
-};
-
 /// A file's pages, each of which gives way to its result.
 class FileRun {
  public:
@@ -98,7 +74,6 @@ class FileRun {
       return denoise(image.picture, hidden.left_out_of(with_bar));
     });
     hidden.put_back(result);
-    rounding_.add(result.mean);
 
     tally(run_, result.run);
     converged_ = converged_ && result.converged;
@@ -172,7 +147,6 @@ class FileRun {
       output.notes.push_back(
           fmt::format("infinite values were taken for missing, and filled in: {}", infinities_));
     }
-    rounding_.add_note(output.notes);
     results.add_notes(output.notes);
     if (job_.uncertainty) add_uncertainty(results, *job_.uncertainty);
     if (job_.samples) add_samples(results, *job_.samples);
@@ -193,7 +167,6 @@ class FileRun {
   std::vector<Picture> samples_;
   std::vector<PageOutcome> outcomes_;
   std::optional<RunReport> run_;
-  Rounding rounding_;
   std::int64_t infinities_ = 0;
   bool converged_ = true;
 };

@@ -11,6 +11,7 @@
 
 #include "heatbath/denoise.hpp"
 #include "heatbath/error.hpp"
+#include "host/model/dither.hpp"
 #include "host/model/host_array.hpp"
 #include "host/model/narrowing.hpp"
 #include "host/model/picture.hpp"
@@ -109,12 +110,14 @@ void copy(const Picture& picture, const WritableArray& to) {
   const std::vector<std::int64_t> strides = strides_for(picture, to);
   checked_strides("the picture", {std::span(picture.values), to.shape});
   const auto write = [&]<class T>(std::span<T> values) {
+    const auto dithered = std::is_integral_v<T> ? dithered_if_dim(picture) : std::nullopt;
+    const Picture& source = dithered ? *dithered : picture;
     // A device's array makes the round trip, so that what lies between its pixels is kept.
     std::vector<T> fetched(to.device ? values.size() : 0);
     const std::span<T> on_host = to.device ? fetched : values;
     if (to.device) cuda_copy(on_host.data(), values.data(), values.size_bytes(), to.device->stream);
     for_each_value(picture, strides, [&](std::int64_t index, std::int64_t place) {
-      on_host[place] = stored_as<T>(picture.values[index]);
+      on_host[place] = stored_as<T>(source.values[index]);
     });
     if (to.device) cuda_copy(values.data(), on_host.data(), values.size_bytes(), to.device->stream);
   };

@@ -4,6 +4,7 @@
 // encoder takes only what fit() has made for its format.
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,8 +34,10 @@ cv::Mat decode_with_opencv(std::string_view bytes);
 std::string encode_webp(const Raster& raster);
 std::string encode_with_opencv(const Raster& raster, std::string_view extension);
 
-// An array needs no raster between it and the picture. Its pages must have one shape.
+// An array needs no raster between it and the picture. Its pages must have one shape, and
+// `dithered` may give one to write in a page's place.
 std::vector<Image> decode_npy_pages(std::string_view bytes);
-std::string encode_npy_pages(std::span<const Image> pages);
+std::string encode_npy_pages(std::span<const Image> pages,
+                             const std::function<std::optional<Image>(const Image&)>& dithered);
 
 }  // namespace heatbath::io

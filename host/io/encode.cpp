@@ -9,6 +9,7 @@
 #include "format.hpp"
 #include "heatbath/error.hpp"
 #include "heatbath/image.hpp"
+#include "host/model/dither.hpp"
 
 namespace heatbath {
 namespace io {
@@ -93,12 +94,22 @@ void add_once(const Notes& more, Notes& notes) {
 }
 
 std::string encode(std::span<const Image> pages, const Format& format, Notes& notes) {
+  const auto dithered = [&](const Image& page) -> std::optional<Image> {
+    // A format of fewer bits scales the values instead.
+    if (page.picture.depth == Depth::uint16 && format.bits < 16) return {};
+    std::optional<Picture> whole = dithered_if_dim(page.picture);
+    if (!whole) return {};
+    add_once({"the values are too faint to round, so they were dithered; floats would stay smooth"},
+             notes);
+    return Image{std::move(*whole), page.alpha, page.metadata, page.storage};
+  };
   const auto raster_of = [&](const Image& page) {
-    Raster raster = fit(page, format);
+    const std::optional<Image> whole = dithered(page);
+    Raster raster = fit(whole ? *whole : page, format);
     add_once(raster.notes, notes);
     return raster;
   };
-  if (format.codec == Codec::npy) return encode_npy_pages(pages);
+  if (format.codec == Codec::npy) return encode_npy_pages(pages, dithered);
   if (format.codec == Codec::tiff) return encode_tiff(pages, raster_of);
   const Raster raster = raster_of(pages[0]);
   if (format.codec == Codec::png) return encode_png(raster);

@@ -125,7 +125,8 @@ std::vector<Image> decode_npy_pages(std::string_view bytes) {
   return pages;
 }
 
-std::string encode_npy_pages(std::span<const Image> pages) {
+std::string encode_npy_pages(std::span<const Image> pages,
+                             const std::function<std::optional<Image>(const Image&)>& dithered) {
   const NpyType& type = type_for(pages[0]);
   const NpyHeader header{.type = fmt::format("{}{}", type.size == 1 ? '|' : '<', type.name),
                          .shape = shape_for(pages)};
@@ -134,7 +135,8 @@ std::string encode_npy_pages(std::span<const Image> pages) {
   bytes.resize(at + count_values(header.shape) * type.size);
   const double scale = scale_of(type);
   for (const Image& page : pages) {
-    visit_values(page, [&](float value, int, int, int) {
+    const std::optional<Image> whole = dithered(page);
+    visit_values(whole ? *whole : page, [&](float value, int, int, int) {
       type.store(value / scale, &bytes[at]);
       at += type.size;
     });

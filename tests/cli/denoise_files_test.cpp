@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <random>
 #include <utility>
 
@@ -89,13 +90,17 @@ TEST_F(DenoiseFiles, AnArraysFourthChannelIsSaidToBeAlpha) {
   EXPECT_THAT(run("denoise four.npy out.npy").err, HasSubstr("fourth channel"));
 }
 
-TEST_F(DenoiseFiles, FluxThatRoundingLosesIsNoted) {
+TEST_F(DenoiseFiles, FluxThatRoundingWouldLoseIsKept) {
   Picture counts{64, 64, 1, Depth::uint8, std::vector<float>(std::size_t{64} * 64)};
   std::mt19937 random(1);
   for (int photon = 0; photon < 1000; ++photon) ++counts.values[random() % counts.values.size()];
   write_image("counts.png", {counts});
-  EXPECT_THAT(run("denoise counts.png out.png --seed 1").err, HasSubstr("rounding"));
-  EXPECT_THAT(run("denoise in/a.png out.png --seed 1").err, Not(HasSubstr("rounding")));
+  for (const std::string name : {"out.png", "out.npy"}) {
+    EXPECT_THAT(run("denoise counts.png --seed 1 " + name).err, HasSubstr("dithered"));
+    const std::vector<float> values = read_image(name).picture.values;
+    EXPECT_NEAR(std::reduce(values.begin(), values.end()), 1000, 30);
+  }
+  EXPECT_THAT(run("denoise in/a.png out.png --seed 1").err, Not(HasSubstr("dithered")));
 }
 
 TEST_F(DenoiseFiles, OnePixelComesBack) {

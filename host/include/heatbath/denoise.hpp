@@ -99,7 +99,8 @@ Denoised denoise(const ArrayView& noisy, const WritableArray& clean,
                  const DenoiseOptions& options = {});
 
 /// Its two halves, for the other pictures of a result. A picture takes the depth of the buffer's
-/// type, and whole numbers are rounded and clipped. Both throw InputError for a wrong shape.
+/// type, and whole numbers are rounded, or dithered if too faint, and clipped. Both throw
+/// InputError for a wrong shape.
 Picture to_picture(const ArrayView& pixels);
 void copy(const Picture& picture, const WritableArray& to);
 
