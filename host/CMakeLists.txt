@@ -28,6 +28,7 @@ add_library(heatbath STATIC
   denoise/block_spectra.cpp
   denoise/buffers.cpp
   denoise/correlated_noise.cpp
+  denoise/deference.cpp
   denoise/denoise.cpp
   denoise/flat_areas.cpp
   denoise/flip_survey.cpp
@@ -36,6 +37,7 @@ add_library(heatbath STATIC
   denoise/labels.cpp
   denoise/noise_floor.cpp
   denoise/noise_survey.cpp
+  denoise/noisy_region.cpp
   denoise/photo.cpp
   denoise/photo_chains.cpp
   denoise/photo_parts.cpp

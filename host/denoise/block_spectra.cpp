@@ -5,8 +5,6 @@
 #include <numbers>
 #include <optional>
 
-#include "host/model/opponents.hpp"
-
 namespace heatbath {
 namespace {
 
@@ -64,7 +62,8 @@ struct BlockValues {
   Samples deviations{};  ///< Out of 255.
 };
 
-/// With NaN for what is missing, suspect or outside the block. Empty if a pixel is held.
+/// With NaN for what is missing, suspect or outside the block. Empty if a pixel is held, or outside
+/// the view.
 std::optional<Samples> values_of(const PhotoView& view, const Rectangle& block, int channel) {
   Samples values;
   values.fill(NAN);
@@ -72,7 +71,7 @@ std::optional<Samples> values_of(const PhotoView& view, const Rectangle& block, 
     for (int column = 0; column < block.width; ++column) {
       const int x = block.left + column;
       const int y = block.top + row;
-      if (view.is_held(x, y)) return {};
+      if (view.is_held(x, y) || view.is_outside(x, y)) return {};
       if (!view.is_suspect(x, y, channel)) values[row * kSide + column] = view.at(x, y, channel);
     }
   }
@@ -176,19 +175,13 @@ float BlockSpectra::energy(int block, const Coefficients& some, int channel) con
   return sum;
 }
 
-double BlockSpectra::skewness(int block, const Colour& mix) const {
+Samples BlockSpectra::deviations(int block, const Colour& mix) const {
   Samples spectrum{};
   for (int channel = 0; channel < channels_; ++channel) {
     const Samples& own = spectra_[static_cast<std::size_t>(block) * channels_ + channel];
     for (std::size_t k = 0; k < own.size(); ++k) spectrum[k] += mix[channel] * own[k];
   }
-  double squares = 0;
-  double cubes = 0;
-  for (const double deviation : transformed(transformed(spectrum, kInverse), kInverse)) {
-    squares += deviation * deviation;
-    cubes += deviation * deviation * deviation;
-  }
-  return squares > 0 ? kSide * cubes / (squares * std::sqrt(squares)) : 0;
+  return transformed(transformed(spectrum, kInverse), kInverse);
 }
 
 }  // namespace heatbath

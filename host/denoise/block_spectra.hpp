@@ -6,6 +6,7 @@
 
 #include "host/denoise/photo_range.hpp"
 #include "host/denoise/photo_view.hpp"
+#include "host/model/opponents.hpp"
 
 namespace heatbath {
 
@@ -18,8 +19,6 @@ inline constexpr Frequencies kLow{2, 3};
 inline constexpr Frequencies kMiddle{4, 6};
 inline constexpr Frequencies kHigh{8, 14};
 inline constexpr Frequencies kDetail{kLow.first, kMiddle.last};
-
-using Colour = std::array<float, 3>;
 
 /// What is measured of a coefficient: the product of two mixes of its channels.
 struct Power {
@@ -44,6 +43,11 @@ class BlockSpectra {
   /// Of the blocks' values, those that are neither missing nor suspect.
   [[nodiscard]] double share_seen() const { return seen_ / std::max(blocks(), 1); }
 
+  /// Whether the blocks are 8 x 8 and have next to no gaps.
+  [[nodiscard]] bool are_whole() const {
+    return width_ == kSide && height_ == kSide && share_seen() > 0.99;
+  }
+
   /// In the picture's units.
   [[nodiscard]] const Colour& mean(int block) const { return means_[block]; }
 
@@ -59,8 +63,8 @@ class BlockSpectra {
   /// The same for the square of one channel.
   [[nodiscard]] float energy(int block, const Coefficients& some, int channel) const;
 
-  /// Of the values of a mix of the channels, within a whole block; 0 if they are all alike.
-  [[nodiscard]] double skewness(int block, const Colour& mix) const;
+  /// The values of a mix of the channels in a whole block, less their mean and out of 255.
+  [[nodiscard]] Samples deviations(int block, const Colour& mix) const;
 
  private:
   void add_block(const PhotoView& view, const PhotoRange& range, int left, int top);

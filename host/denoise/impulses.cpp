@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "host/denoise/ring.hpp"
@@ -11,6 +12,13 @@ namespace heatbath {
 namespace {
 
 constexpr double kSampledPixels = 1 << 16;
+
+/// A gap so many times the common one leaves no doubt that a value stands alone.
+constexpr double kSure = 2.5;
+
+double share_of_one(const PhotoView& view) {
+  return 1.0 / static_cast<double>(view.picture().pixels() * view.channels());
+}
 
 /// Whether a value is one of nine alike in a row or a column, as at the border of a scan.
 bool is_in_line(const PhotoView& view, int x, int y, int channel) {
@@ -79,7 +87,8 @@ bool has_salt_or_pepper(const PhotoView& view, const PhotoRange& range, bool is_
 /// over more than one pixel.
 class LoneValues {
  public:
-  LoneValues(PhotoView& view, const PhotoRange& range) : view_(view) {
+  LoneValues(const PhotoView& view, const PhotoRange& range)
+      : view_(view), reach_(range.within_reach(kInfinity)) {
     std::vector<float> spreads{0};
     view.for_each_value(
         [&](int x, int y, int channel, float /*value*/) {
@@ -89,14 +98,33 @@ class LoneValues {
         },
         view.step_for(kSampledPixels / 16));
     // White noise spreads the middle of a ring over 0.95 sigma, and sparse counts not at all.
-    least_gap_ =
-        2.7 * quantile(spreads, 0.5) + std::max(12 * range.usual.unit(), 4.0 * range.photon);
+    const double sigma = quantile(spreads, 0.5) / 0.95;
+    least_gap_ = 2.565 * sigma + std::max(12 * range.usual.unit(), 4.0 * range.photon);
+    calm_span_ = 5 * sigma + 4 * (range.rounding + range.photon);
   }
 
-  /// Marks the values whose gap from their ring, less so many at each end, is `times` what noise
-  /// and detail commonly make. Calls `count(value)` for each.
-  template <class Count>
-  void mark(int trimmed, double times, const Count& count) {
+  /// Whether a value's ring spans more than noise would make it. Beside a value far beyond the
+  /// usual range, it must also span an eighth of its height.
+  [[nodiscard]] bool is_amid_detail(int x, int y, int channel) const {
+    const float value = view_.at(x, y, channel);
+    const auto [least, greatest] = std::ranges::minmax(ring_round(view_, x, y, channel));
+    return greatest - least > calm_span_ &&
+           (value <= reach_ || 8 * (greatest - least) > value - least);
+  }
+
+  /// How many values surely stand alone on calm ground, and how many amid detail.
+  [[nodiscard]] std::pair<int, int> census() const {
+    std::pair<int, int> counts;
+    for_each_lone(0, kSure, [&](int x, int y, int channel, float /*value*/) {
+      ++(is_amid_detail(x, y, channel) ? counts.second : counts.first);
+    });
+    return counts;
+  }
+
+  /// Visits the values, but for suspects, whose gap from their ring, less so many at each end, is
+  /// `times` what noise and detail commonly make.
+  template <class Visit>
+  void for_each_lone(int trimmed, double times, const Visit& visit) const {
     const auto least = static_cast<float>(times * least_gap_);
     const int sides = trimmed == 0 ? 2 : 1;
     const auto stands_out = [=](float left, float value, float right) {
@@ -110,9 +138,7 @@ class LoneValues {
       };
       if (!stands_out(beside(x - 1), value, beside(x + 1)) || view_.is_suspect(x, y, channel))
         return;
-      if (!is_lone(x, y, channel, trimmed, times)) return;
-      view_.suspect(x, y, channel);
-      count(value);
+      if (is_lone(x, y, channel, trimmed, times)) visit(x, y, channel, value);
     });
   }
 
@@ -143,15 +169,45 @@ class LoneValues {
     });
   }
 
-  PhotoView& view_;
+  const PhotoView& view_;
+  float reach_;
   double least_gap_;
+  double calm_span_;
 };
+
+/// Adds them to what was found, and narrows the usual range to the rest.
+void mark_lone_values(PhotoView& view, PhotoRange& range, Impulses& found) {
+  const double each = share_of_one(view);
+  std::vector<float> lone_values;
+  // Many hot pixels stretch the range, and so hide the fainter ones until it is fitted again.
+  for (int round = 0; round < 4; ++round) {
+    const LoneValues lone(view, range);
+    const auto mark = [&](int x, int y, int channel, float value) {
+      if (found.are_too_few && lone.is_amid_detail(x, y, channel)) return;
+      view.suspect(x, y, channel);
+      (range.is_clipped(value) ? found.at_ends : found.between) += each;
+      if (!range.is_clipped(value)) lone_values.push_back(value);
+    };
+    // The more there are, the more of them lie side by side, and the less doubt a value deserves.
+    lone.for_each_lone(0, kSure, mark);
+    constexpr int kLeastToTell = 16;
+    if (found.share() > std::max(3e-4, kLeastToTell * each)) lone.for_each_lone(1, 1.5, mark);
+    if (found.between > std::max(5e-3, kLeastToTell * each)) {
+      lone.for_each_lone(2, found.between - found.beyond > 5e-3 ? 0.6 : 1.5, mark);
+    }
+    if (lone_values.empty()) break;
+    const double unit = range.usual.unit();
+    range.fit_usual(view);
+    const auto is_beyond = [&](float value) { return range.within_reach(value) != value; };
+    found.beyond = each * static_cast<double>(std::ranges::count_if(lone_values, is_beyond));
+    if (range.usual.unit() > unit / 2) break;
+  }
+}
 
 }  // namespace
 
 Impulses find_impulses(PhotoView& view, PhotoRange& range, bool is_drawing) {
   if (std::min(view.width(), view.height()) < 3) return {};
-  const double each = 1.0 / static_cast<double>(view.picture().pixels() * view.channels());
   Impulses found;
 
   if ((is_drawing || !range.has_few_levels) && has_salt_or_pepper(view, range, is_drawing)) {
@@ -162,33 +218,18 @@ Impulses find_impulses(PhotoView& view, PhotoRange& range, bool is_drawing) {
         [&](int x, int y, int channel, float /*value*/) {
           if (!may_be_salt_or_pepper(view, range, x, y, channel)) return;
           view.suspect(x, y, channel);
-          found.at_ends += each;
+          found.at_ends += share_of_one(view);
         });
   }
   if (is_drawing || view.is_icon()) return found;
 
-  std::vector<float> lone_values;
-  const auto count = [&](float value) {
-    (range.is_clipped(value) ? found.at_ends : found.between) += each;
-    if (!range.is_clipped(value)) lone_values.push_back(value);
-  };
-  // Many hot pixels stretch the range, and so hide the fainter ones until it is fitted again.
-  for (int round = 0; round < 4; ++round) {
-    LoneValues lone(view, range);
-    // The more there are, the more of them lie side by side, and the less doubt a value deserves.
-    lone.mark(0, 2.5, count);
-    constexpr int kLeastToTell = 16;
-    if (found.share() > std::max(3e-4, kLeastToTell * each)) lone.mark(1, 1.5, count);
-    if (found.between > std::max(5e-3, kLeastToTell * each)) {
-      lone.mark(2, found.between - found.beyond > 5e-3 ? 0.6 : 1.5, count);
-    }
-    if (lone_values.empty()) break;
-    const double unit = range.usual.unit();
-    range.fit_usual(view);
-    const auto is_beyond = [&](float value) { return range.within_reach(value) != value; };
-    found.beyond = each * static_cast<double>(std::ranges::count_if(lone_values, is_beyond));
-    if (range.usual.unit() > unit / 2) break;
+  if (found.at_ends == 0) {
+    // Glints and fine points lie amid detail, while hot pixels fall anywhere.
+    const auto [calm, amid_detail] = LoneValues(view, range).census();
+    if (calm == 0 || 5 * calm < amid_detail) return found;
+    found.are_too_few = calm < 3;
   }
+  mark_lone_values(view, range, found);
   return found;
 }
 

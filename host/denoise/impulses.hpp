@@ -11,6 +11,10 @@ struct Impulses {
   double between = 0;  ///< Hot pixels and the like.
   double beyond = 0;   ///< Those of them that are far outside the usual range.
 
+  /// To show that values which stand out amid detail are impulses too. Those then stay, and no
+  /// chain may take more.
+  bool are_too_few = false;
+
   [[nodiscard]] double share() const { return at_ends + between; }
 };
 

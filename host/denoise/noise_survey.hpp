@@ -15,7 +15,7 @@ struct NoiseSurvey {
     std::vector<double> sigmas;
     double typical_sigma;
     double correlation = 0;
-    PerBand measured{};  ///< White noise's sigmas, even where one stands for all.
+    PerBand measured{};  ///< White noise's, even where one stands for all or less is removed.
   };
 
   /// If so, the channels of a colour picture are the opponents; otherwise red, green and blue.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/denoise/models.hpp"
+#include "host/denoise/noisy_region.hpp"
 #include "host/denoise/photo_chains.hpp"
 #include "host/denoise/unsampled.hpp"
 #include "host/sampler/checks.hpp"
@@ -61,6 +62,20 @@ std::vector<PhotoView> views_of(const Picture& picture, const std::vector<std::u
   return is_merged ? apart : std::vector{whole};
 }
 
+/// Where noise covers only a part of a view, that part and then the rest are denoised apart.
+std::vector<PhotoView> split_by_noise(const std::vector<PhotoView>& views) {
+  std::vector<PhotoView> split;
+  for (const PhotoView& view : views) {
+    if (const auto is_noisy = find_noisy_region(view); is_noisy.empty()) {
+      split.push_back(view);
+    } else {
+      split.push_back(view.confined_to(is_noisy, 1));
+      split.push_back(view.confined_to(is_noisy, 0));
+    }
+  }
+  return split;
+}
+
 /// The built-in prior's are made once, since that takes longer than to denoise a tiny picture.
 PriorTables tables_for(const std::optional<Prior>& own, int channels) {
   if (own) return PriorTables(channels == 1 ? own->grey : own->colour);
@@ -86,6 +101,7 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
   const Plan plan = plan_for(options);
   if (options.prior) check_prior(*options.prior);
   std::vector<PhotoView> views = views_of(noisy, options.mask);
+  if (!options.sigma) views = split_by_noise(views);
   const auto parts = cut_into_parts(noisy.width, noisy.height, kPartPixels / plan.chains);
 
   const auto values = static_cast<double>(noisy.values.size());
@@ -111,7 +127,7 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
     PhotoResult sum(view, survey, result);
     chains.sample(view, survey, tables, parts, sum);
     sum.finish();
-    add_unsampled_uncertainty(view, survey, result);
+    add_unsampled_spread(view, survey, run.seed(), result);
   }
   chains.verdict().give(result);
   result.sigma = options.sigma.value_or(root_mean_square_sigma(result.noise));

@@ -6,6 +6,7 @@
 #include <future>
 #include <utility>
 
+#include "host/denoise/deference.hpp"
 #include "host/denoise/photo_start.hpp"
 #include "host/model/parameters.hpp"
 #include "kernels/lanes/math.hpp"
@@ -65,8 +66,10 @@ void PhotoChains::sample(const PhotoView& view, const PhotoSurvey& survey, const
     PartPosterior posterior = sample(starts.front().get(), survey, prior, part);
     starts.pop_front();
     if (blending.valid()) blending.get();
-    blending = std::async(
-        policy, [&result, &part, found = std::move(posterior)] { result.add(part, found); });
+    blending = std::async(policy, [&, found = std::move(posterior)]() mutable {
+      defer_to_data(view, survey, part, found);
+      result.add(part, found);
+    });
   }
   blending.get();
 }

@@ -7,51 +7,37 @@
 #include "host/model/opponents.hpp"
 
 namespace heatbath {
-namespace {
 
 using Place = PhotoPart::Place;
 
-inline std::array<float, 3> colour_at(const std::vector<float>& planes, const PhotoGrid& grid,
-                                      const Place& place) {
-  const float* luma = &planes[place.in(grid, 0)];
-  if (grid.channels == 1) return {*luma, 0, 0};
-  return {*luma, luma[grid.channel_offset(1)], luma[grid.channel_offset(2)]};
-}
-
-/// The variance of a mix of channels that are taken to be independent.
-float mixed_variance(const std::array<float, 3>& row, const std::array<float, 3>& variances) {
-  return mixed({row[0] * row[0], row[1] * row[1], row[2] * row[2]}, variances);
-}
-
-}  // namespace
-
 PhotoResult::PhotoResult(const PhotoView& view, const PhotoSurvey& survey, Denoised& result)
-    : view_(view), survey_(survey), result_(result), sums_(view.channels()) {}
+    : view_(view),
+      survey_(survey),
+      result_(result),
+      sums_(view.channels()),
+      gap_stretch_(static_cast<float>(std::sqrt(std::sqrt(std::max(survey.contrast(), 1.0))))) {}
 
 /// The field is the clean picture plus the prior's grain, which is a part of the noise. By
 /// Tweedie's formula the clean picture's mean lies further from the datum, in the ratio f of the
 /// whole noise to the rest, and its variance is f^2 times the field's less f times the grain's.
 PhotoResult::Estimate PhotoResult::estimate(const Place& place, const PartPosterior& posterior) {
-  const Colour mean = colour_at(posterior.mean, posterior.grid, place);
-  const Colour variance = colour_at(posterior.variance, posterior.grid, place);
-  Colour seen{};
-  for (int c = 0; c < view_.channels(); ++c)
-    seen[c] = survey_.to_field(view_.at(place.x, place.y, c));
+  const Colour mean = posterior.colour_at(posterior.mean, place);
+  const Colour variance = posterior.colour_at(posterior.variance, place);
+  const Colour seen = survey_.data_at(view_, place.x, place.y);
 
   Estimate data;
   for (int c = 0; c < view_.channels(); ++c) {
     data.mean[c] = mixed(survey_.model.mix[c], mean);
     data.variance[c] = mixed_variance(survey_.model.mix[c], variance);
-    const float datum = survey_.model.is_correlated ? mixed(survey_.to_data[c], seen) : seen[c];
+    const float datum = seen[c];
     if (std::isnan(datum)) {
-      // Under raised contrast the prior takes a gap for smoother than it is.
-      data.variance[c] *= static_cast<float>(std::sqrt(std::max(survey_.contrast(), 1.0)));
+      data.variance[c] *= gap_stretch_ * gap_stretch_;
       continue;
     }
 
     const std::uint32_t tag = posterior.tags[place.in(posterior.grid, c)];
     const PartPosterior::Noise& noise = posterior.noise[c];
-    const int band = static_cast<int>(tag % NoiseModel::kMaxBands);
+    const int band = posterior.band_at(place, c);
     const auto [ratio, sigma] = bands_[c][band];
     const bool is_suspect = view_.is_suspect(place.x, place.y, c);
     const bool is_impulse = is_suspect || tag >= NoiseModel::kImpulse;
@@ -66,7 +52,8 @@ PhotoResult::Estimate PhotoResult::estimate(const Place& place, const PartPoster
     ++sums.counts[band];
     if (!survey_.model.is_correlated) {
       sums.variances[band] += ratio * sigma * sigma;
-      sums.impulses += survey_.model.has_impulses() ? noise.impulse_rate : 0;
+      sums.impulses +=
+          survey_.model.has_impulses() ? noise.impulse_rate : static_cast<double>(is_suspect);
     } else if (is_impulse) {
       ++sums.impulses;
     } else {
@@ -96,11 +83,11 @@ void PhotoResult::add(const PhotoPart& part, const PartPosterior& posterior) {
     const PartPosterior::Noise& noise = posterior.noise[c];
     for (int band = 0; band < survey_.model.bands; ++band) {
       bands_[c][band] = {survey_.with_grain(c, noise.sigmas[band], noise.correlation),
-                         noise.sigmas[band] / (1 - noise.correlation * noise.correlation)};
+                         noise.marginal_sigma(band)};
     }
   }
   part.for_each_pixel([&](const Place& place) {
-    if (view_.is_held(place.x, place.y)) return;
+    if (view_.is_held(place.x, place.y) || view_.is_outside(place.x, place.y)) return;
     const double weight = part.weight(place);
     const Estimate pixel = estimate(place, posterior);
     for (int c = 0; c < view_.channels(); ++c) {
@@ -116,8 +103,9 @@ void PhotoResult::add(const PhotoPart& part, const PartPosterior& posterior) {
       }
       // The parts' draws are independent, so it is their variances that the weights share.
       for (std::size_t i = 0; i < result_.samples.size(); ++i) {
-        const Colour draw = colour_at(posterior.draws[i], posterior.grid, place);
-        const double deviation = to_picture(mixed(from_field[c], draw)) - mean;
+        const Colour draw = posterior.colour_at(posterior.draws[i], place);
+        const double stretch = std::isnan(view_.at(place.x, place.y, c)) ? gap_stretch_ : 1;
+        const double deviation = stretch * (to_picture(mixed(from_field[c], draw)) - mean);
         result_.samples[i].values[index] +=
             static_cast<float>(weight * mean + std::sqrt(weight) * deviation);
       }
@@ -129,6 +117,7 @@ void PhotoResult::finish() {
   const auto settle = [&](Picture& picture) {
     for (int y = 0; y < view_.height(); ++y) {
       for (int x = 0; x < view_.width(); ++x) {
+        if (view_.is_outside(x, y)) continue;
         for (int c = 0; c < view_.channels(); ++c) {
           float& value = picture.values[view_.index(x, y, c)];
           value = view_.is_held(x, y) ? view_.at(x, y, c) : static_cast<float>(clipped(value));
@@ -138,6 +127,7 @@ void PhotoResult::finish() {
   };
   settle(result_.mean);
   std::ranges::for_each(result_.samples, settle);
+  if (std::ssize(result_.noise) > view_.first_channel()) return;
   for (int c = 0; c < view_.channels(); ++c) result_.noise.push_back(noise_of(c));
 }
 

@@ -1,32 +1,15 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "heatbath/denoise.hpp"
-#include "host/denoise/photo_parts.hpp"
+#include "host/denoise/part_posterior.hpp"
 #include "host/denoise/photo_survey.hpp"
 #include "host/denoise/photo_view.hpp"
 
 namespace heatbath {
-
-/// What the chains found in a part, in the field's units.
-struct PartPosterior {
-  PhotoGrid grid;  ///< Of one chain, for the arrays.
-  std::vector<float> mean;
-  std::vector<float> variance;
-  std::vector<std::vector<float>> draws;
-  std::vector<std::uint32_t> tags;
-
-  struct Noise {
-    std::array<double, NoiseModel::kMaxBands> sigmas{};
-    double correlation = 0;
-    double impulse_rate = 0;
-  };
-  std::vector<Noise> noise;  ///< For each channel of the data.
-};
 
 /// Adds the parts of a view to a result, in the picture's channels and units.
 class PhotoResult {
@@ -36,11 +19,11 @@ class PhotoResult {
 
   void add(const PhotoPart& part, const PartPosterior& posterior);
 
-  /// After the last part. Also describes the noise of the view's channels.
+  /// After the last part. Also describes the noise of the view's channels, unless a view of another
+  /// region has.
   void finish();
 
  private:
-  using Colour = std::array<float, 3>;
   struct Estimate {
     Colour mean{};
     Colour variance{};
@@ -54,8 +37,8 @@ class PhotoResult {
 
   /// Sums over a channel's data.
   struct NoiseSums {
-    std::array<double, NoiseModel::kMaxBands> counts{};
-    std::array<double, NoiseModel::kMaxBands> variances{};
+    PerBand counts{};
+    PerBand variances{};
     double impulses = 0;
     double squares = 0;   ///< Of the residuals,
     double products = 0;  ///< and of each with the one before.
@@ -78,6 +61,7 @@ class PhotoResult {
   const PhotoSurvey& survey_;
   Denoised& result_;
   std::vector<NoiseSums> sums_;
+  float gap_stretch_;  ///< Under raised contrast the prior takes a gap for smoother than it is.
   std::array<std::array<Band, NoiseModel::kMaxBands>, 3> bands_{};
 };
 

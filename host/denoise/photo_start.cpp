@@ -46,8 +46,6 @@ class Starter {
   }
 
  private:
-  using Colour = std::array<float, 3>;
-
   [[nodiscard]] float datum(const Place& place, int channel) const {
     const float value = view_.at(place.x, place.y, channel);
     return std::isnan(value) ? value : survey_.to_field(survey_.range.within_reach(value));
@@ -119,7 +117,7 @@ class Starter {
   /// without. No pixel starts more than 3 sigma from its datum, or sharp print would pass for
   /// noise.
   void set_pixel(PhotoStart& start, const Place& place, float texture) const {
-    const bool is_held = view_.is_held(place.x, place.y);
+    const bool is_held = view_.is_held(place.x, place.y) || view_.is_outside(place.x, place.y);
     Colour colour{};
     Colour data{};
     for (int c = 0; c < grid_.channels; ++c) {

@@ -9,6 +9,7 @@
 #include "host/denoise/photo_range.hpp"
 #include "host/denoise/photo_view.hpp"
 #include "host/denoise/photons.hpp"
+#include "host/model/opponents.hpp"
 #include "host/model/photo_field.hpp"
 
 namespace heatbath {
@@ -22,6 +23,14 @@ class PhotoSurvey {
 
   [[nodiscard]] float to_field(float value) const {
     return static_cast<float>((value - range.usual.black) / unit);
+  }
+
+  /// A pixel in the channels of the noise's model and in the field's units; NaN where missing.
+  [[nodiscard]] Colour data_at(const PhotoView& view, int x, int y) const {
+    Colour seen{};
+    for (int c = 0; c < channels_; ++c) seen[c] = to_field(view.at(x, y, c));
+    if (!model.is_correlated) return seen;
+    return {mixed(to_data[0], seen), mixed(to_data[1], seen), mixed(to_data[2], seen)};
   }
 
   /// How many times more the field has than the picture, from 0 to 255.

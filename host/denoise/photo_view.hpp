@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "heatbath/picture.hpp"
@@ -17,6 +19,23 @@ class PhotoView {
   PhotoView(const Picture& picture, int first_channel, int channels,
             const std::vector<std::uint8_t>& mask)
       : picture_(picture), first_channel_(first_channel), channels_(channels), mask_(mask) {}
+
+  /// A view of just the pixels whose entry in `regions` is `own`. The others count as missing.
+  [[nodiscard]] PhotoView confined_to(std::vector<std::uint8_t> regions, std::uint8_t own) const {
+    for (std::size_t i = 0; i < regions.size(); ++i) {
+      const bool is_masked = !mask_.empty() && mask_[i] != 0;
+      regions[i] = regions[i] == own ? static_cast<std::uint8_t>(is_masked) : kOutside;
+    }
+    PhotoView view = *this;
+    view.own_mask_ = std::make_shared<const std::vector<std::uint8_t>>(std::move(regions));
+    view.mask_ = *view.own_mask_;
+    return view;
+  }
+
+  /// Such a pixel's result comes from another view.
+  [[nodiscard]] bool is_outside(int x, int y) const {
+    return own_mask_ && mask_[pixel(x, y)] == kOutside;
+  }
 
   [[nodiscard]] const Picture& picture() const { return picture_; }
   [[nodiscard]] int width() const { return picture_.width; }
@@ -84,6 +103,7 @@ class PhotoView {
 
  private:
   static constexpr int kHeld = 8;
+  static constexpr std::uint8_t kOutside = 2;  ///< In a mask of the view's own.
   static constexpr int kIconPixels = 48 * 48;
   static constexpr int kRun = 16;  ///< Pixels that are sifted at once.
 
@@ -119,7 +139,8 @@ class PhotoView {
   const Picture& picture_;
   int first_channel_;
   int channels_;
-  const std::vector<std::uint8_t>& mask_;
+  std::span<const std::uint8_t> mask_;
+  std::shared_ptr<const std::vector<std::uint8_t>> own_mask_;
   std::vector<std::uint8_t> marks_;  ///< Empty until a pixel has one.
 };
 

@@ -21,6 +21,17 @@ bool has_quiet_parts(const BlockSpectra& spectra, const Power& luma, double ampl
   return count > 0.02 * spectra.blocks();
 }
 
+/// It is 0 if the values are all alike.
+double skewness(const BlockSpectra::Samples& deviations) {
+  double squares = 0;
+  double cubes = 0;
+  for (const double deviation : deviations) {
+    squares += deviation * deviation;
+    cubes += deviation * deviation * deviation;
+  }
+  return squares > 0 ? BlockSpectra::kSide * cubes / (squares * std::sqrt(squares)) : 0;
+}
+
 /// Noise is symmetric unless clipped, while spots and fibres are brighter or darker than their
 /// ground. The flattest 30% of the blocks in noisy photographs have a mean skewness of up to 0.14.
 bool is_skewed(const BlockSpectra& spectra, const Power& luma) {
@@ -34,7 +45,8 @@ bool is_skewed(const BlockSpectra& spectra, const Power& luma) {
   std::ranges::sort(ranking);
   const int count = 3 * static_cast<int>(ranking.size()) / 10;
   double sum = 0;
-  for (int i = 0; i < count; ++i) sum += spectra.skewness(ranking[i].second, luma.first);
+  for (int i = 0; i < count; ++i)
+    sum += skewness(spectra.deviations(ranking[i].second, luma.first));
   return std::abs(sum) > 0.14 * count + std::sqrt(count);
 }
 

@@ -28,14 +28,14 @@ float Sheet::doubled_at(int x, int y) const {
 
 Sheet Sheet::blurred() const {
   Sheet result(width, height);
+  std::vector<float> sums(width + 2);  // Of three rows, with the end columns repeated.
   for (int y = 0; y < height; ++y) {
-    const auto column = [&](int x) {
-      return at(x, std::max(y - 1, 0)) + at(x, y) + at(x, std::min(y + 1, height - 1));
-    };
-    for (int x = 0; x < width; ++x) {
-      result.at(x, y) =
-          (column(std::max(x - 1, 0)) + column(x) + column(std::min(x + 1, width - 1))) / 9;
-    }
+    const int above = std::max(y - 1, 0);
+    const int below = std::min(y + 1, height - 1);
+    for (int x = 0; x < width; ++x) sums[x + 1] = at(x, above) + at(x, y) + at(x, below);
+    sums.front() = sums[1];
+    sums.back() = sums[width];
+    for (int x = 0; x < width; ++x) result.at(x, y) = (sums[x] + sums[x + 1] + sums[x + 2]) / 9;
   }
   return result;
 }

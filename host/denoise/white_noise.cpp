@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "host/denoise/sensor_noise.hpp"
 
@@ -24,6 +25,7 @@ struct BlockPowers {
   float corner;
   float unshared;  ///< The part of `finest` that the other channels lack, as they do its noise.
   float brightness;
+  int index;  ///< Among the spectra.
 };
 
 /// What a band's flattest blocks show.
@@ -33,9 +35,29 @@ struct BandFloor {
   double brightness = 0;
   double variance = 0;
   double bound = HUGE_VAL;  ///< On the variance, allowing for chance.
+  double ceiling =
+      HUGE_VAL;             ///< On the variance that is safe to remove, if detail hides the noise.
   double slope = HUGE_VAL;  ///< The power of their detail over that of their finest frequencies.
 };
 using Floors = std::array<BandFloor, kBands>;
+
+/// Whatever is added to normal noise only spreads its quantiles further apart, so a block's darkest
+/// values bound its variance. Between points of light they show it, however fine the points are.
+/// The 2nd and the 16th of 64 normals are 1.3 apart, as a root mean square.
+double variance_of_ground(const BlockSpectra& spectra, int channel,
+                          std::span<const BlockPowers> blocks) {
+  if (!spectra.are_whole()) return HUGE_VAL;
+  blocks = blocks.last(std::min<std::size_t>(blocks.size(), 32));
+  double sum = 0;
+  for (const BlockPowers& block : blocks) {
+    if (spectra.is_clipped(block.index)) return HUGE_VAL;
+    auto values = spectra.deviations(block.index, kUnmixed[channel]);
+    std::ranges::sort(values);
+    const double spread = (values[15] - values[1]) / 1.3;
+    sum += spread * spread;
+  }
+  return sum / static_cast<double>(blocks.size());
+}
 
 /// Measures the plain blocks, or the flattest 3% if fewer are plain. Which are plain depends on the
 /// measure, so it is repeated. White noise's frequencies are independent, so choosing by some
@@ -43,9 +65,10 @@ using Floors = std::array<BandFloor, kBands>;
 ///
 /// Gaps mirror the detail into the finest frequencies, so the more there are, the less may be
 /// chosen and the less plainness means.
-BandFloor floor_of(std::vector<BlockPowers> blocks, double coefficients, double least_detail,
-                   double seen) {
+BandFloor floor_of(const BlockSpectra& spectra, int channel, std::vector<BlockPowers> blocks,
+                   double coefficients, double least_detail) {
   if (blocks.empty()) return {};
+  const double seen = spectra.share_seen();
   std::ranges::sort(blocks, {}, &BlockPowers::detail);
   const auto all = std::ssize(blocks);
   const double least_share = 0.03 + 0.5 * (1 - seen) * (1 - seen) * (1 - seen);
@@ -70,15 +93,30 @@ BandFloor floor_of(std::vector<BlockPowers> blocks, double coefficients, double 
   const double slope = mean(&BlockPowers::detail) / std::max(finest, 1e-9);
   // Blocks overlap, which about halves their worth. A tenth more is for the errors of clipping.
   const double error = std::sqrt(4 / (coefficients * seen * static_cast<double>(count)));
-  double variance = std::clamp(mean(&BlockPowers::unshared), finest / 4, finest);
-  // Under steep detail the finest frequencies hold its tail. The corner has less of that, but only
-  // a fifth of the coefficients.
-  if (slope > 9) variance = std::min(variance, mean(&BlockPowers::corner) * (1 + 2.2 * error));
+  // What the channels share may be noise, but the less so the more detail lies above it.
+  double variance =
+      std::clamp(mean(&BlockPowers::unshared), finest / (4 * std::max(slope * slope, 1.0)), finest);
+  double ceiling = HUGE_VAL;
+  if (slope > 9) {
+    // Under steep detail the finest frequencies hold its tail. The corner has less of that, but
+    // only a fifth of the coefficients. If it is lower, the tail may fall as far again.
+    const double corner = mean(&BlockPowers::corner) * (1 + 2.2 * error);
+    variance = std::min(variance, corner);
+    if (corner < finest) ceiling = corner * corner / finest;
+  }
+  if (least_detail == 0) {
+    const double ground = variance_of_ground(spectra, channel, std::span(blocks).first(count));
+    // Half as much again allows for the short lower tail of photons' noise.
+    if (slope > 2) ceiling = std::min(ceiling, 1.5 * ground);
+    // Points and thin diagonal lines are as white as noise, but far less normal than any.
+    variance = std::min(variance, 16 * ground);
+  }
   return {.blocks = static_cast<double>(all),
           .plain_blocks = static_cast<double>(plain) * std::max(2 * seen - 1, 0.0),
           .brightness = mean(&BlockPowers::brightness),
           .variance = variance,
           .bound = variance * (1.1 + 2 * error),
+          .ceiling = ceiling,
           .slope = slope};
 }
 
@@ -122,7 +160,8 @@ Floors floors_of(const BlockSpectra& spectra, const PhotoRange& range, int chann
                      spectra.energy(block, finest, channel) / finests,
                      spectra.energy(block, corner, channel) / corners,
                      spectra.energy(block, finest, unshared) / finests,
-                     static_cast<float>(range.brightness_of(spectra.mean(block)[channel]))};
+                     static_cast<float>(range.brightness_of(spectra.mean(block)[channel])),
+                     block};
   }
   if (spectra.share_seen() > 0.99) drop_noiseless(blocks);  // Gaps make any edge look white.
   std::array<std::vector<BlockPowers>, kBands> bands;
@@ -132,7 +171,7 @@ Floors floors_of(const BlockSpectra& spectra, const PhotoRange& range, int chann
   const double photon = range.photon / range.usual.unit();
   Floors floors;
   for (int band = 0; band < kBands; ++band) {
-    floors[band] = floor_of(std::move(bands[band]), finests, photon * photon, spectra.share_seen());
+    floors[band] = floor_of(spectra, channel, std::move(bands[band]), finests, photon * photon);
   }
   return floors;
 }
@@ -181,6 +220,26 @@ PerBand fitted_sigmas(const Floors& floors) {
     sigmas[band] = std::sqrt(variance);
   }
   return sigmas;
+}
+
+/// Above the brightest band with plain blocks, nothing shows how the noise grows. Too low a level
+/// costs little there and too high a one much, so each band sinks to its ceiling and grows no
+/// faster than photons' noise, though not under the plain band. One with no blocks sinks as the one
+/// below it did.
+void spare_detail(const Floors& floors, PerBand& sigmas) {
+  int first = kBands;
+  while (first > 0 && floors[first - 1].plain_blocks < kLeastBlocks) --first;
+  const double proven = first > 0 ? sigmas[first - 1] : 0;
+  double kept = 1;
+  for (int band = first; band < kBands; ++band) {
+    double& sigma = sigmas[band];
+    if (floors[band].blocks > 0 && sigma > 0) {
+      kept = std::min(std::sqrt(floors[band].ceiling) / sigma, 1.0);
+    }
+    // Bands are even in the root of the brightness, but the first may hold nothing but black.
+    const double of_photons = band < 2 ? sigma : sigmas[band - 1] * (band + 0.5) / (band - 0.5);
+    sigma = std::clamp(proven, std::min(kept * sigma, of_photons), sigma);
+  }
 }
 
 /// The least of the bands that have enough blocks.
@@ -244,10 +303,12 @@ NoiseSurvey white_noise(const BlockSpectra& spectra, const PhotoRange& range,
       // Counts have a long tail, which would pass for points of light unless the chains start high.
       for (double& sigma : sigmas) sigma = 1.3 * std::max(sigma, range.photon / range.usual.unit());
     }
+    const PerBand measured = sigmas;
+    spare_detail(floors, sigmas);
     const double typical = typical_of(floors, sigmas);
     has_bands |= mean_over(floors, [&](int band) { return std::abs(sigmas[band] - typical); }) >
                  kLeastUnevenness * typical;
-    survey.channels.push_back({{sigmas.begin(), sigmas.end()}, typical, 0, sigmas});
+    survey.channels.push_back({{sigmas.begin(), sigmas.end()}, typical, 0, measured});
   }
   for (NoiseSurvey::Channel& channel : survey.channels) {
     if (!has_bands) channel.sigmas = {channel.typical_sigma};

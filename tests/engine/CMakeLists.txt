@@ -2,10 +2,14 @@ find_package(Boost REQUIRED)
 
 add_executable(engine-tests
   denoise_binary_test.cpp
+  denoise_correlated_test.cpp
   denoise_gaps_test.cpp
+  denoise_highlights_test.cpp
+  denoise_impulses_test.cpp
   denoise_labels_test.cpp
   denoise_noise_test.cpp
   denoise_photo_test.cpp
+  denoise_photons_test.cpp
   diagnostics_test.cpp
   elimination_test.cpp
   expression_test.cpp

@@ -114,6 +114,26 @@ TEST(DenoiseSamples, SpreadAboutTheMeanAsTheErrorBarsSay) {
   EXPECT_TRUE(plain.uncertainty.values.empty());
 }
 
+TEST(DenoiseSamples, SpreadAsWidelyInAGap) {
+  const Picture clean =
+      spoiled(terrain(96, 96), [](float height, int) { return 128 + 20 * height; });
+  const Picture holes =
+      drawn(96, 96, [](int x, int y) { return x / 16 % 3 == 1 && y / 16 % 3 == 1; });
+  DenoiseOptions options = quick();
+  options.mask.assign(holes.values.begin(), holes.values.end());
+  options.samples = 14;
+  const Denoised result = denoise(with_noise(clean, 5), options);
+  double drawn_variance = 0;
+  double stated_variance = 0;
+  for (const Picture& sample : result.samples) {
+    for (std::size_t i = 0; i < holes.values.size(); ++i) {
+      drawn_variance += holes.values[i] * std::pow(sample.values[i] - result.mean.values[i], 2);
+      stated_variance += holes.values[i] * std::pow(result.uncertainty.values[i], 2);
+    }
+  }
+  EXPECT_NEAR(std::sqrt(drawn_variance / stated_variance), 1, 0.15);
+}
+
 TEST(PhotoParts, GiveEveryPixelTheWeightOne) {
   for (const auto& [width, height] : {std::pair(1, 1), {193, 192}, {700, 401}, {3, 9000}}) {
     Picture sum = drawn(width, height, [](int, int) { return 0; });

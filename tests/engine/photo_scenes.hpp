@@ -3,6 +3,7 @@
 // Inputs and measures for the tests of denoising photographs.
 
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "tests/engine/fixtures.hpp"
@@ -17,7 +18,10 @@ inline DenoiseOptions quick(std::uint64_t seed = 1) {
 }
 
 inline double rms_difference(const Picture& a, const Picture& b) {
-  return 255 / std::pow(10, psnr(a, b) / 20);
+  const auto square = [](double one, double other) { return (one - other) * (one - other); };
+  const double sum = std::inner_product(a.values.begin(), a.values.end(), b.values.begin(), 0.0,
+                                        std::plus{}, square);
+  return std::sqrt(sum / static_cast<double>(a.values.size()));
 }
 
 inline double mean_of(const Picture& picture) {
@@ -94,6 +98,27 @@ inline Picture texture_between_plains(int width, int height) {
     const double level = 70 + 100.0 * y / height;
     return std::round(level + 40 * std::sin(0.9 * x + 0.5 * y) + 20 * dice.uniform());
   });
+}
+
+/// Points at random that a lens has spread, with heights from `height()`, on 128 x 128 pixels.
+template <class Height>
+Picture spread_points(int count, double width, double ground, const Height& height) {
+  Picture field = drawn(128, 128, [&](int, int) { return ground; });
+  field.depth = Depth::float32;
+  Dice dice(3);
+  for (int point = 0; point < count; ++point) {
+    const double x = 128 * dice.uniform();
+    const double y = 128 * dice.uniform();
+    const double peak = height();
+    for (int i = 0; i < 13 * 13; ++i) {
+      const int u = static_cast<int>(x) + i % 13 - 6;
+      const int v = static_cast<int>(y) + i / 13 - 6;
+      const double square = (u - x) * (u - x) + (v - y) * (v - y);
+      field.values[field.index(u & 127, v & 127)] +=
+          static_cast<float>(peak * std::exp(-square / (2 * width * width)));
+    }
+  }
+  return field;
 }
 
 /// The share of the values, among those that `counts(index)`, that lie in their 90% bands.
