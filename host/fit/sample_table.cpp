@@ -58,6 +58,8 @@ std::optional<double> value_of(std::string_view cell) {
   return as_number(cell);
 }
 
+bool is_number(std::string_view cell) { return value_of(cell).has_value(); }
+
 bool is_missing(std::string_view cell) {
   constexpr std::array<std::string_view, 7> kWords{"na", "n/a", "#n/a", "nan", "null", "none", "?"};
   return std::ranges::find(kWords, cell) != kWords.end();
@@ -126,7 +128,7 @@ class TableReader {
   [[nodiscard]] Cells values() const { return Cells(cells_).last(variables_.size()); }
 
   [[nodiscard]] bool counts_columns() const {
-    return fits() && value_of(cells_.back()) && numbering_of(values()) &&
+    return fits() && std::ranges::all_of(values(), is_number) && numbering_of(values()) &&
            std::ranges::is_sorted(values(), {}, value_of);
   }
 
@@ -138,8 +140,7 @@ class TableReader {
                return list_.allows(v, *value_of(cell));
              });
     }
-    const std::size_t numbers = std::ranges::count_if(
-        cells_, [](std::string_view cell) { return value_of(cell).has_value(); });
+    const std::size_t numbers = std::ranges::count_if(cells_, is_number);
     if (fits() && std::ranges::any_of(values(), is_missing)) return false;
     return 2 * numbers < cells_.size() + (fits() ? 0 : 1);
   }

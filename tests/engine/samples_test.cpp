@@ -60,6 +60,7 @@ TEST(Samples, RefusesWhatIsWrongWithItsPlace) {
            {"NA,NA,1\n1,1,1\n", "line 1: the state of variable 0"},
            {"#N/A,1,0\n1,1,1\n", "line 1: the state of variable 0"},
            {"1,1,0\n1,,0\n", "line 2: the state of variable 1"},
+           {"0],1,2\n", "line 1: the state of variable 0"},
            {"1,1,0\n1,1", "line 2: the row has 2 cells"},
            {"1,1,0\n-1,1,1\n", "line 2: variable 0 is -1, but earlier values are indices"},
            {"1,1,1,0\n0,1,1,0\n1,0,0,0\n", "4 columns for 3 variables"},
