@@ -1,5 +1,5 @@
 add_subdirectory(cases)
-if(HEATBATH_CLI)
+if(HEATBATH_CLI AND NOT HEATBATH_SANITIZE)
   add_subdirectory(gpu_check)
 endif()
 

@@ -62,7 +62,7 @@ TEST_F(Tiff, AThumbnailIsNeitherAPageNorThePicture) {
 }
 
 TEST_F(Tiff, TooManyPixelsAreRefused) {
-  EXPECT_THAT([] { write_and_read({{.width = 20000, .height = 20000}}); }, refuses("limit"));
+  EXPECT_THAT([] { write_and_read({{.width = 20000, .height = 20000}}); }, refuses("268435456"));
 }
 
 TEST_F(Tiff, SeparatePlanesAreInterleaved) {
