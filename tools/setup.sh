@@ -92,7 +92,8 @@ configure_sanitized() {
     "${SANITIZER_PACKAGES[@]}"
   configure "$BUILD/$1" -DHEATBATH_SANITIZE="$1" -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_BUILD_TYPE=None \
     -DHEATBATH_TESTS=ON -DHEATBATH_{CUDA,MPI,INSTALL,WERROR}=OFF
-  export ASAN_OPTIONS=handle_abort=1 UBSAN_OPTIONS=print_stacktrace=1 TSAN_OPTIONS=halt_on_error=1
+  export ASAN_OPTIONS=handle_abort=1 UBSAN_OPTIONS=print_stacktrace=1
+  export TSAN_OPTIONS="halt_on_error=1 suppressions='$PWD/tests/thread-sanitizer.supp'"
 }
 
 # build FOLDER TARGET...
