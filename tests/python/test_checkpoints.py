@@ -254,6 +254,15 @@ def test_a_state_that_no_run_could_save_is_refused(job, name, kind, change, blam
         JOBS[job](checkpoint="saved")
 
 
+def test_a_ladder_whose_energies_are_no_numbers_is_given_up():
+    job = partial(JOBS["mar"], seed=1, checkpoint="saved")
+    job(time_limit=1e-9)
+    assert len(stored(b"tempering/field/betas", "f8")) > 1
+    forge(b"tempering/field/sums", stored(b"tempering/field/sums", "f8") * np.nan)
+    assert job().run.ending == "finished"
+    assert list(stored(b"tempering/field/betas", "f8")) == [1]
+
+
 def command(line, **options):
     return subprocess.run([PROGRAM, *line.split()], capture_output=True, text=True, **options)
 
