@@ -1,5 +1,6 @@
 #include "host/checkpoint/staged_file.hpp"
 
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +48,8 @@ StagedFile::StagedFile(const fs::path& path)
     refuse(fs::exists(folder_, ignored) ? "no file can be made in its folder: " + reason
                                         : "its folder does not exist");
   }
+  // Tells remove_leftovers() that this one is in use, on disks that have locks.
+  flock(fileno(file_.get()), LOCK_EX | LOCK_NB);
   if (exists) {
     // Either may fail harmlessly: only root gives files away, and some disks have no permissions.
     std::ignore = fchown(fileno(file_.get()), old.st_uid, old.st_gid);
@@ -81,9 +84,11 @@ void StagedFile::commit() {
 void StagedFile::remove_leftovers() const {
   std::error_code ignored;
   for (const fs::path& other : fs::directory_iterator(folder_, ignored)) {
-    if (other != temporary_ && other.filename().string().starts_with(prefix_)) {
-      fs::remove(other, ignored);
-    }
+    if (other == temporary_ || !other.filename().string().starts_with(prefix_)) continue;
+    const File file(std::fopen(other.c_str(), "rb"));
+    const bool is_in_use =
+        file && flock(fileno(file.get()), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!is_in_use) fs::remove(other, ignored);
   }
 }
 

@@ -21,7 +21,7 @@ add_executable(heatbath_cli
 set_target_properties(heatbath_cli PROPERTIES OUTPUT_NAME heatbath)
 target_link_libraries(heatbath_cli PRIVATE heatbath_console heatbath::image)
 
-if(TARGET MPI::MPI_CXX)
+if(MPI_CXX_FOUND)
   target_sources(heatbath_cli PRIVATE mpi_ranks.cpp)
   target_link_libraries(heatbath_cli PRIVATE MPI::MPI_CXX)
 else()

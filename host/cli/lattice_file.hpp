@@ -21,6 +21,8 @@ void check_lattice_file(const NamedPath& output, std::span<const std::int64_t> s
 class LatticeFile {
  public:
   LatticeFile(const std::filesystem::path& path, const std::vector<std::int64_t>& shape);
+  LatticeFile(const LatticeFile&) = delete;
+  LatticeFile& operator=(const LatticeFile&) = delete;
 
   /// In a picture, spins are black or white and labels are levels of grey.
   template <NpyElement T>
@@ -29,8 +31,8 @@ class LatticeFile {
       if (npy_) return npy_->write(values);
       for (const T value : values) {
         const bool is_spin = std::is_same_v<T, std::int8_t>;
-        levels_.push_back(is_spin ? 127.5F * static_cast<float>(value + 1)
-                                  : static_cast<float>(value));
+        const float spins_level = value > 0 ? 255 : 0;
+        levels_.push_back(is_spin ? spins_level : static_cast<float>(value));
       }
     };
   }

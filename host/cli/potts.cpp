@@ -91,6 +91,12 @@ Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeRepor
   return best;
 }
 
+/// Throws whatever the annealing would, at the price of its first sweep.
+void try_annealing(PottsOptions options) {
+  options.run.progress = [](double /*share*/) { return false; };
+  best_labelling(options);
+}
+
 /// Sampling has half of any time limit, and annealing what is left, with the same seed.
 RunReport sample_and_anneal(const Arguments& arguments, LatticeReport& report) {
   PottsOptions options = arguments.options;
@@ -98,6 +104,7 @@ RunReport sample_and_anneal(const Arguments& arguments, LatticeReport& report) {
     throw InputError(
         "a --checkpoint is of sampling or of annealing; run --map in a command of its own");
   }
+  try_annealing(options);
   const std::optional<double> limit = options.run.time_limit;
   if (limit) options.run.time_limit = *limit / 2;
   RunReport run = sample(arguments, options, report);
@@ -123,18 +130,21 @@ RunReport anneal_alone(const Arguments& arguments, LatticeReport& report) {
   return best.run;
 }
 
+bool samples_too(const Arguments& arguments) {
+  return arguments.marginals || arguments.outputs.state || arguments.options.betas.size() > 1;
+}
+
 RunReport do_all(const Arguments& arguments, LatticeReport& report) {
-  const PottsOptions& options = arguments.options;
-  if (!arguments.map) return sample(arguments, options, report);
-  const bool samples = options.keep_marginals || options.keep_state || options.betas.size() > 1;
-  return samples ? sample_and_anneal(arguments, report) : anneal_alone(arguments, report);
+  if (!arguments.map) return sample(arguments, arguments.options, report);
+  return samples_too(arguments) ? sample_and_anneal(arguments, report)
+                                : anneal_alone(arguments, report);
 }
 
 Status run(Arguments& arguments) {
   PottsOptions& options = arguments.options;
-  // The best labelling is put together from all the costs, long after the file may have changed.
-  const NpyAccess access =
-      arguments.map && reports(options.run) ? NpyAccess::read : access_for(options.run);
+  // Annealing after sampling, and merging its results, need costs long after the file may change.
+  const bool needs_them_later = arguments.map && (reports(options.run) || samples_too(arguments));
+  const NpyAccess access = needs_them_later ? NpyAccess::read : access_for(options.run);
   OpenNpy unary;
   NpyArray table;
   if (arguments.unary) options.unary = (unary = open_npy(*arguments.unary, access)).view;

@@ -40,7 +40,7 @@ inline bool reports(const RunOptions& run) {
   return run.processes == nullptr || run.processes->is_first();
 }
 
-/// A rank needs only its own part of an array over the sites.
+/// A rank keeps only its own part of an array over the sites, so it makes no copy of the whole.
 inline NpyAccess access_for(const RunOptions& run) {
   return run.processes == nullptr ? NpyAccess::read : NpyAccess::map;
 }

@@ -136,7 +136,7 @@ Inference sample(const ProblemGraph& graph, const InferOptions& options, Run& ru
   Inference result =
       options.task == Task::marginals ? result_of(MarginalChains(work)) : sample_normaliser(work);
   if (result.doubt && design.is_exact && options.task == Task::normaliser &&
-      result.run.ending != Ending::cancelled) {
+      !result.run.was_stopped()) {
     return by_elimination(design.problem, order_of_blocks(design), options, run);
   }
   doubt_precision(design, result);

@@ -49,10 +49,12 @@ NpyWriter::~NpyWriter() = default;
 
 template <NpyElement T>
 void NpyWriter::write(std::span<const T> values) {
+  const std::string header = header_for<T>(shape_);
+  if (file_ && header != header_) throw InputError("the values of one array must be of one type");
   if (!file_) {
     file_ = std::make_unique<StagedFile>(path_);
     file_->remove_leftovers();  // A killed writer's may be huge.
-    file_->write(header_for<T>(shape_));
+    file_->write(header_ = header);
   }
   file_->write(bytes_of(values));
   written_ += values.size();
@@ -61,7 +63,7 @@ void NpyWriter::write(std::span<const T> values) {
 
 void NpyWriter::commit() {
   check_count(written_, shape_);
-  if (!file_) write(std::span<const float>());
+  if (!file_) write(std::span<const float>());  // An empty array has a header too.
   file_->commit();
 }
 

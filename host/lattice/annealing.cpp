@@ -94,7 +94,8 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
   check_betas(options.betas);
   const double beta = options.betas.front();
   const std::int64_t sites = model.shape().sites();
-  const Plan plan = Plan{4, 0, 2000}.with({options.effort.chains, 0, options.effort.sweeps});
+  const Plan plan =
+      Plan{4, 0, 2000}.with({options.effort.chains, 0, options.effort.sweeps}, kMostLatticeSweeps);
   Ensemble ensemble(model.shape(), kLabelsAWord, {beta}, plan.chains);
   Checkpoint& checkpoint = run.checkpoint();
   require_lattice(checkpoint, model.shape(), options);

@@ -11,9 +11,6 @@
 namespace heatbath {
 namespace {
 
-/// Warm-up and sweeps together fit in 31 bits.
-constexpr int kMostSweeps = 1'000'000'000;
-
 /// Enough chains to fill the lanes, and about a second's work on one core for each beta unless the
 /// lattice is large.
 Plan plan_for(const LatticeOptions& options, const LatticeRun::Model& model,
@@ -22,22 +19,22 @@ Plan plan_for(const LatticeOptions& options, const LatticeRun::Model& model,
   if (options.tempering && options.betas.size() < 2) {
     throw InputError("tempering needs a list of at least two betas");
   }
-  in_range("measure-every", options.measure_every, 1, kMostSweeps);
+  in_range("measure-every", options.measure_every, 1, kMostLatticeSweeps);
 
   require_lattice(checkpoint, model.shape, options);
 
   const std::int64_t sites = model.shape.sites();
   int chains = sites <= (model.needs_every_mode ? 1 << 14 : 128 * model.slots) ? kMaxLanes : 4;
   if (sites > 1 << 22) chains = 1;
-  Plan plan = Plan{chains, 0, 1}.with(options.effort, kMostSweeps);
+  Plan plan = Plan{chains, 0, 1}.with(options.effort, kMostLatticeSweeps);
   checkpoint.settle("chains", plan.chains, options.effort.chains.has_value());
   const double sweep_seconds =
       model.core_seconds_an_update * static_cast<double>(sites) * plan.chains;
   plan.sweeps = static_cast<int>(std::clamp(1 / sweep_seconds, 500.0, 100'000.0));
-  plan.warmup = plan.with(options.effort, kMostSweeps).sweeps / 5;
-  plan = plan.with(options.effort, kMostSweeps);
+  plan.warmup = plan.with(options.effort, kMostLatticeSweeps).sweeps / 5;
+  plan = plan.with(options.effort, kMostLatticeSweeps);
   checkpoint.settle("warmup", plan.warmup, options.effort.warmup.has_value());
-  return plan.with({}, kMostSweeps);
+  return plan.with({}, kMostLatticeSweeps);
 }
 
 std::vector<double> sorted(std::vector<double> values) {

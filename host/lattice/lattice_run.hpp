@@ -11,6 +11,9 @@
 
 namespace heatbath {
 
+/// Warm-up and sweeps together fit in 31 bits.
+inline constexpr int kMostLatticeSweeps = 1'000'000'000;
+
 /// The sampling of any lattice, from its options to its estimates.
 class LatticeRun {
  public:

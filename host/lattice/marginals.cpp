@@ -24,7 +24,7 @@ Marginals::Marginals(const LatticeField& field, int beta, int labels, int planne
       groups_(field.ensemble().groups_at(beta)),
       own_(groups_.within(field.ensemble().share().groups)),
       stretches_(planned_draws) {
-  if (1.0 * planned_draws * field.ensemble().groups_a_beta() >= 0x1p32) {
+  if (1.0 * planned_draws * field.ensemble().chains >= 0x1p32) {
     throw InputError("marginals count at most 2^32 draws; use fewer chains or sweeps");
   }
   const LatticeLayout& layout = field.layout();
@@ -32,14 +32,18 @@ Marginals::Marginals(const LatticeField& field, int beta, int labels, int planne
   for (int batch = 0; batch < Batches::kCount; ++batch) {
     batches_.push_back({{field.backend(), size}, {field.backend(), size * kLabelsAWord}});
   }
-  const int shift = std::countr_zero<unsigned>(layout.width());
-  places_.resize((field.ensemble().share().slab.kept_words() >> shift) * kLabelsAWord);
+  places_.resize(site_number(field.ensemble().share().slab.kept_words(), 0));
   layout.for_each_run({0, std::ssize(layout.strips())}, [&](const SiteRun& run) {
     for (int i = 0; i < run.sites; ++i) {
-      places_[(run.word(i) >> shift) * kLabelsAWord + run.slot] =
+      places_[site_number(run.word(i), run.slot)] =
           run.in_blocks(i, labels * kLabelsAWord, run.slot);
     }
   });
+}
+
+std::int64_t Marginals::site_number(std::int64_t word, int slot) const {
+  // The width is a power of two.
+  return (word >> std::countr_zero<unsigned>(field_.layout().width())) * kLabelsAWord + slot;
 }
 
 void Marginals::add() {
@@ -62,9 +66,8 @@ void Marginals::for_each_count(const IndexRange& sites, std::span<std::uint32_t>
                                const auto& visit) const {
   if (own_.size() == 0) return;
   const int width = field_.layout().width();
-  const int shift = std::countr_zero<unsigned>(width);
   for_each_own_site(field_.ensemble(), sites, [&](std::int64_t i, std::int64_t word, int slot) {
-    const std::int64_t first = places_[(word >> shift) * kLabelsAWord + slot];
+    const std::int64_t first = places_[site_number(word, slot)];
     for (std::int64_t label = 0; label < labels_; ++label) {
       visit(i * labels_ + label, totals.subspan(first + label * kLabelsAWord * kMaxLanes, width));
     }
@@ -82,7 +85,7 @@ std::vector<std::int64_t> Marginals::counts(const IndexRange& sites,
 }
 
 Marginals::Spreads Marginals::give(const ArraySink<float>& sink) {
-  const std::array totals{totals_of(batches_[0]), totals_of(batches_[1])};
+  const std::array totals{flushed_totals(batches_[0]), flushed_totals(batches_[1])};
   const std::array draws{batches_[0].draws, batches_[1].draws};
   const LatticeShape& shape = field_.ensemble().shape;
   double disagreement = 0;
@@ -117,12 +120,13 @@ void Marginals::describe(const Archive& archive) {
 
 void Marginals::describe(const Archive& archive, Batch& batch) {
   archive.value("draws", batch.draws);
-  OnHost<std::uint32_t> totals = totals_of(batch);
+  OnHost<std::uint32_t> totals = flushed_totals(batch);
   const LatticeShape& shape = field_.ensemble().shape;
   for (const IndexRange& sites : site_batches(shape, sizeof(std::int64_t) * labels_)) {
     const std::vector<std::int64_t> now = counts(sites, totals.values());
     std::vector<std::uint64_t> kept(now.begin(), now.end());
     archive.piece("counts", shape.sites() * labels_, sites.first * labels_, std::span(kept));
+    // Where the processes share out the chains, one of them takes all the counts.
     if (!archive.is_loading() || !own_.has(groups_.first)) continue;
     // Only their sum matters, and an even share cannot overflow.
     for_each_count(sites, totals.values(), [&](std::int64_t i, std::span<std::uint32_t> lanes) {
@@ -134,7 +138,7 @@ void Marginals::describe(const Archive& archive, Batch& batch) {
   if (archive.is_loading()) totals.write_back();
 }
 
-OnHost<std::uint32_t> Marginals::totals_of(Batch& batch) {
+OnHost<std::uint32_t> Marginals::flushed_totals(Batch& batch) {
   if (own_.size() > 0) tally(batch, 0, 0, 0, /*empties=*/true);
   return {field_.backend(), batch.totals,
           static_cast<std::size_t>(field_.layout().blocks_size(labels_ * kLabelsAWord))};

@@ -46,6 +46,9 @@ class Marginals {
     double draws = 0;
   };
 
+  /// Among those of the slab of one lattice.
+  [[nodiscard]] std::int64_t site_number(std::int64_t word, int slot) const;
+
   /// Calls `visit(i, totals)` for each own site and label among `sites`, which is count i of those,
   /// with a total for each lattice of a group.
   void for_each_count(const IndexRange& sites, std::span<std::uint32_t> totals,
@@ -56,7 +59,7 @@ class Marginals {
                                                  std::span<std::uint32_t> totals) const;
 
   /// With the recent counts emptied into them.
-  OnHost<std::uint32_t> totals_of(Batch& batch);
+  OnHost<std::uint32_t> flushed_totals(Batch& batch);
 
   void describe(const Archive& archive, Batch& batch);
   void tally(Batch& batch, int parity, int first_group, int end_group, bool empties);
@@ -65,7 +68,7 @@ class Marginals {
   int labels_;
   IndexRange groups_;                 ///< The beta's, among those of all betas.
   IndexRange own_;                    ///< Those of them that this process has a share of.
-  std::vector<std::int64_t> places_;  ///< Of each own site's first total, by its word and slot.
+  std::vector<std::int64_t> places_;  ///< Of each own site's first total, by its number.
   Batches stretches_;
   std::vector<Batch> batches_;
 };

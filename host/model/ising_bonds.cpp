@@ -112,7 +112,7 @@ void Bonds::survey() {
           static_cast<int>(axis == across && !shape_.wraps(axis) ? length - 1 : length);
       values_->along(row, axis, across, 1, bonds, [&](int i, double coupling) {
         if (std::isnan(coupling) || std::abs(coupling) > kLargestStrength) {
-          refuse(shape_.point(site + i), axis);
+          check_coupling(shape_.point(site + i), axis);
         }
         has_negative |= coupling < 0;
         strength_ = std::max(strength_, std::abs(coupling));
@@ -124,7 +124,7 @@ void Bonds::survey() {
   if (weakest < strength_) kind_ = Kind::weights;
 }
 
-void Bonds::refuse(const Point& at, int axis) const {
+void Bonds::check_coupling(const Point& at, int axis) const {
   require_between(fmt::format("the coupling at {} along axis {}", name_of(at, shape_.axes()), axis),
                   (*values_)(at, axis), -kLargestStrength, kLargestStrength);
 }

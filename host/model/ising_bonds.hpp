@@ -36,7 +36,7 @@ class Bonds {
 
  private:
   void survey();
-  void refuse(const Point& at, int axis) const;
+  void check_coupling(const Point& at, int axis) const;
 
   LatticeShape shape_;
   std::uint64_t seed_;

@@ -133,14 +133,14 @@ void LabelModel::lay_out(const LatticeLayout& layout, std::span<float> blocks) c
   layout.share_strips(threads_, [&](const IndexRange& strips) {
     layout.for_each_run(strips, [&](const SiteRun& run) {
       for (int i = 0; i < run.sites; ++i) {
-        lay_out(run.point(i), &blocks[run.in_blocks(i, labels_ * kLabelsAWord, run.slot)]);
+        lay_out_site(run.point(i), &blocks[run.in_blocks(i, labels_ * kLabelsAWord, run.slot)]);
       }
     });
   });
   layout.copy_to_group(blocks);
 }
 
-void LabelModel::lay_out(const Point& at, float* first) const {
+void LabelModel::lay_out_site(const Point& at, float* first) const {
   constexpr double kForbidden = std::numeric_limits<double>::infinity();
   double least = kForbidden;
   unary_->at_site(at, labels_, [&](int label, double cost) {

@@ -42,7 +42,7 @@ class LabelModel {
   void tabulate(const Pairwise& pairwise);
 
   /// A site's costs, less the least, go to its row of each label.
-  void lay_out(const Point& at, float* first) const;
+  void lay_out_site(const Point& at, float* first) const;
 
   std::vector<std::int64_t> lengths_;
   LatticeShape shape_;

@@ -8,7 +8,7 @@ set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=
   HEATBATH_BUILD=${PROJECT_BINARY_DIR})
 set(subjects arrays checkpoints densities dimod docs graphs lattices limits pictures refusals reports
   running same_bytes)
-if(TARGET MPI::MPI_CXX)
+if(MPI_CXX_FOUND)
   list(APPEND subjects ranks)
 endif()
 foreach(subject IN LISTS subjects)

@@ -317,6 +317,30 @@ def test_a_signal_gives_the_result_so_far(line, stop):
     assert resumed["warmup"] > report["warmup"]
 
 
+def test_a_stopped_normaliser_is_not_replaced_by_an_elimination():
+    Path("ring.coo").write_text(kill_runs.RING)
+    line = "infer ring.coo --method gibbs --task pr --checkpoint saved --time-limit 1e-6 --json"
+    report = json.loads(command(line).stdout)
+    assert (report["method"], report["resumable"]) == ("gibbs", True)
+
+
+def test_a_writer_removes_a_killed_temporary_but_not_one_in_use():
+    line = "potts --shape 64x64 --states 3 --beta 0.3 --state out.npy"
+    # The state waits in its temporary while this anneals.
+    slow = f"{line} --map map.npy --sweeps 999999999 --time-limit 2"
+    with subprocess.Popen([PROGRAM, *slow.split()]) as process:
+        filled = ["find", ".", "-name", "*.tmp", "-size", "+0"]
+        while not (staged := subprocess.run(filled, capture_output=True, text=True).stdout.strip()):
+            assert process.poll() is None
+        process.send_signal(signal.SIGSTOP)
+        command(f"{line} --sweeps 1")
+        was_spared = Path(staged).exists()
+        process.kill()
+    command(f"{line} --sweeps 1")
+    assert was_spared
+    assert [file.name for file in Path().iterdir()] == ["out.npy"]
+
+
 @pytest.mark.parametrize(
     ("line", "reason"),
     [

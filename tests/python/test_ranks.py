@@ -149,6 +149,10 @@ def test_a_killed_rank_ends_the_job_and_leaves_a_checkpoint():
         ("potts --unary bad.npy --beta 1 --chains 1", "rank 1: the unary cost of label 0"),
         ("inspect ring.coo", "rank 0: 'inspect' cannot be shared among ranks"),
         ("infer ring.coo", "exact elimination cannot be shared"),
+        (
+            "potts --shape 5000 --states 3 --beta 1,2 --chains 1 --sweeps 999999999 --map out.npy",
+            "cannot be shared among 2 ranks",
+        ),
         ("ising --shape 64x64 --beta 1 --chains 1 --algorithm swendsen-wang", "the most is 1"),
         ("mh --target cauchy --chains 128", "2 ranks need more than 128 chains"),
     ],

@@ -68,7 +68,8 @@ class NpyWriter {
   NpyWriter(std::filesystem::path path, std::vector<std::int64_t> shape);
   ~NpyWriter();
 
-  /// The next values in row-major order, which go to a temporary. Throws as write_files() does.
+  /// The next values in row-major order, all of one type, which go to a temporary. Throws as
+  /// write_files() does.
   template <NpyElement T>
   void write(std::span<const T> values);
 
@@ -78,6 +79,7 @@ class NpyWriter {
  private:
   std::filesystem::path path_;
   std::vector<std::int64_t> shape_;
+  std::string header_;
   std::size_t written_ = 0;
   std::unique_ptr<StagedFile> file_;
 };
