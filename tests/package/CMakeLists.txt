@@ -44,5 +44,5 @@ package_test(FetchContentAddsOnlyTheLibrary "" ""
   ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/fetched -B ${CMAKE_CURRENT_BINARY_DIR}/fetched
   -G ${CMAKE_GENERATOR} -DHEATBATH_CUDA=OFF)
 
-add_test(NAME Package.BuildsWithoutMpi
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/without_mpi.sh ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/without_mpi)
+package_test(BuildsWithoutMpi "" ""
+  ${CMAKE_CURRENT_SOURCE_DIR}/without_mpi.sh ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}/without_mpi)
