@@ -7,7 +7,7 @@
 #include "host/chains/chain_run.hpp"
 #include "host/chains/pilots.hpp"
 #include "host/sampler/checks.hpp"
-#include "host/stats/covariance.hpp"
+#include "host/stats/selection.hpp"
 
 namespace heatbath {
 namespace {
@@ -62,7 +62,7 @@ Mode find_mode(const MhOptions& options) {
 
   // Hot enough for a usual chain to reach the best one's height, given what each variable's own
   // jitter explains.
-  const double hottest = std::max((mode.log_density - median_of(heights)) / variables, 1.0);
+  const double hottest = std::max((mode.log_density - select_median(heights)) / variables, 1.0);
   double reached = 0;
   run.follow_schedule(temperatures, [&](const Clock& /*clock*/, double share) {
     // A heated density need not fall away, so chains may have strayed for good.

@@ -12,6 +12,7 @@
 #include "host/chains/starts.hpp"
 #include "host/chains/tails.hpp"
 #include "host/stats/covariance.hpp"
+#include "host/stats/selection.hpp"
 
 namespace heatbath {
 namespace {
@@ -46,7 +47,7 @@ Walk Pilots::tune(bool by_coordinate) {
       std::vector<double> heights = field_.log_densities();
       double twos = 0;
       for (int i = 0; i < variables; ++i) twos += std::logb(together_.factor[i * (variables + 1)]);
-      const std::array now{median_of(heights), twos};
+      const std::array now{select_median(heights), twos};
       const bool still_gathers = regroup() && round < kStrayRounds;
       const bool still_grows = now[0] >= before[0] + std::sqrt(variables) ||
                                now[1] >= before[1] + std::sqrt(variables) / 2;
@@ -142,8 +143,9 @@ bool Pilots::drop_hopeless() {
   // Far along a curved ridge, a chain would take longer than a run to come back. So a low pilot
   // goes too, unless it has a peak of its own.
   std::vector<double> reordered = heights;
-  const double low =
-      together_.factor.empty() ? hopeless : median_of(reordered) - (2 + 2 * std::sqrt(variables));
+  const double low = together_.factor.empty()
+                         ? hopeless
+                         : select_median(reordered) - (2 + 2 * std::sqrt(variables));
   const std::vector<bool> on_peak =
       std::ranges::min(heights) < low ? near_peaks() : std::vector<bool>();
 
@@ -236,7 +238,7 @@ double Pilots::median_size(const Buffer<double>& sizes, int variable) const {
   std::vector<double> own(field_.chains());
   for (int pilot = 0; pilot < field_.chains(); ++pilot)
     own[pilot] = all[rows_of(sizes).index(pilot, variable)];
-  return median_of(own);
+  return select_median(own);
 }
 
 /// For each variable, the pilots' median distance from the centre, or a spread if that is more.
@@ -248,7 +250,7 @@ std::vector<double> Pilots::distances() const {
     for (std::size_t pilot = 0; pilot < own.size(); ++pilot) {
       own[pilot] = std::abs(points[pilot * medians.size() + i] - target_.centre());
     }
-    medians[i] = std::max(median_of(own), target_.spread());
+    medians[i] = std::max(select_median(own), target_.spread());
   }
   return medians;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/denoise/ring.hpp"
+#include "host/stats/selection.hpp"
 
 namespace heatbath {
 namespace {
@@ -98,7 +99,7 @@ class LoneValues {
         },
         view.step_for(kSampledPixels / 16));
     // White noise spreads the middle of a ring over 0.95 sigma, and sparse counts not at all.
-    const double sigma = quantile(spreads, 0.5) / 0.95;
+    const double sigma = select_median(spreads) / 0.95;
     least_gap_ = 2.565 * sigma + std::max(12 * range.usual.unit(), 4.0 * range.photon);
     calm_span_ = 5 * sigma + 4 * (range.rounding + range.photon);
   }

@@ -12,6 +12,7 @@
 
 #include "host/denoise/sheet.hpp"
 #include "host/model/picture.hpp"
+#include "host/stats/selection.hpp"
 
 namespace heatbath {
 namespace {
@@ -90,16 +91,16 @@ class LoudNoise {
       noise.white_ = std::max(noise.white_, cell.greatest);
     }
     if (variances.empty()) return {};
-    const double loud = quantile(variances, 0.85);
+    const double loud = select_quantile(variances, 0.85);
     std::erase_if(variances, [&](float variance) { return 4 * variance < loud; });
-    noise.variance_ = quantile(variances, 0.5);
+    noise.variance_ = select_median(variances);
 
     std::vector<float> brightnesses;
     for (const Cell& cell : cells) {
       if (noise.is_alone_in(cell)) brightnesses.push_back(cell.brightness);
     }
     if (20 * brightnesses.size() < cells.size() || brightnesses.empty()) return {};
-    noise.brightness_ = quantile(brightnesses, 0.25);
+    noise.brightness_ = select_quantile(brightnesses, 0.25);
     const auto is_quiet = [&](const Cell& cell) { return noise.is_missing_from(cell); };
     if (10 * std::ranges::count_if(cells, is_quiet) < std::ssize(cells)) return {};
     return noise;

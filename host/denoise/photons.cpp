@@ -9,6 +9,7 @@
 
 #include "host/denoise/ring.hpp"
 #include "host/model/picture.hpp"
+#include "host/stats/selection.hpp"
 
 namespace heatbath {
 namespace {
@@ -25,7 +26,7 @@ struct Spot {
 };
 using Spots = std::vector<Spot>;
 
-float median_of(std::vector<float> values) { return static_cast<float>(quantile(values, 0.5)); }
+float median_of(std::vector<float> values) { return static_cast<float>(select_median(values)); }
 
 float median_of(const Spots& spots, float Spot::*part) {
   std::vector<float> values(spots.size());
@@ -103,7 +104,7 @@ Photons on_least_value(const Spots& spots, bool is_whole) {
   if (!has_gap_above(spots, least.value, size, is_whole)) return {least.value, 0};
   // Where they are thick, most lone values are two photons.
   const float lowest = std::ranges::min(heights);
-  return {least.value, quantile(heights, 0.25) == lowest ? lowest : size};
+  return {least.value, select_quantile(heights, 0.25) == lowest ? lowest : size};
 }
 
 /// From an electron-multiplying sensor, whose photons have exponential sizes and stand far above
@@ -133,7 +134,7 @@ float size_over_read_noise(const Spots& spots) {
   if (count < 16 + 5 * dips || share < 0.002) return 0;
   // The ninth decile is 3.3 times the median of an exponential, and 1.8 times that of a uniform.
   const float median = median_of(excesses);
-  if (quantile(excesses, 0.9) < 2.3F * median) return 0;
+  if (select_quantile(excesses, 0.9) < 2.3F * median) return 0;
   const float mean = median / std::numbers::ln2_v<float>;
   if (mean < least_height / 2) return 0;  // Under two sigmas, it is just a tail of the noise.
   // With those under the least height, whose odds e^t - 1 are at least t + t^2 / 2.

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "host/stats/selection.hpp"
+
 namespace heatbath {
 
 Roughness::Roughness(const PhotoView& view, const PhotoRange& range, int channel) {
@@ -46,7 +48,7 @@ std::pair<double, double> Roughness::relative_to(const PerBand& sigmas) const {
     const double gain = 6 * variance_kept(clipped / static_cast<double>(sizes.size()));
     // The median of a few is raised by its standard error, twice.
     const double chance = 1 + 2.3 / std::sqrt(sizes.size());
-    return chance * quantile(sizes, 0.5) / 0.6745 / std::sqrt(gain);
+    return chance * select_median(sizes) / 0.6745 / std::sqrt(gain);
   };
   return std::minmax({level(axes_[0]), level(axes_[1])});
 }

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "host/denoise/sensor_noise.hpp"
+#include "host/stats/selection.hpp"
 
 namespace heatbath {
 namespace {
@@ -132,8 +133,8 @@ void drop_noiseless(std::vector<BlockPowers>& blocks) {
     brightnesses.push_back(block.brightness);
   }
   if (10 * variances.size() <= blocks.size()) return;
-  const double variance = quantile(variances, 0.5);
-  const double brightness = quantile(brightnesses, 0.5) + 1e-9;
+  const double variance = select_median(variances);
+  const double brightness = select_median(brightnesses) + 1e-9;
   const auto is_noiseless = [&](const BlockPowers& block) {
     return 16 * block.finest < variance * std::min(block.brightness / brightness, 1.0);
   };

@@ -6,6 +6,8 @@
 #include <bit>
 #include <cmath>
 
+#include "host/stats/selection.hpp"
+
 #include "heatbath/error.hpp"
 
 namespace heatbath {
@@ -16,15 +18,9 @@ constexpr double kLeastRange = 1e-33;
 
 }  // namespace
 
-double quantile(std::vector<float>& values, double share) {
-  const auto rank = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, rank);
-  return *rank;
-}
-
 Levels usual_levels(std::vector<float> values) {
   for (const double outliers : {0.002, 0.0}) {
-    const Levels levels{quantile(values, outliers), quantile(values, 1 - outliers)};
+    const Levels levels{select_quantile(values, outliers), select_quantile(values, 1 - outliers)};
     if (levels.white - levels.black >= kLeastRange) return levels;
   }
   const double size = std::abs(values[0]);

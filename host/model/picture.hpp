@@ -40,9 +40,6 @@ void sample_pixels(const Picture& picture, int margin, const Visit& visit) {
   }
 }
 
-/// Reorders the values, of which there must be some.
-double quantile(std::vector<float>& values, double share);
-
 /// The range of some values, less a few outliers. It is never empty.
 Levels usual_levels(std::vector<float> values);
 

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <span>
 
+#include "host/stats/selection.hpp"
+
 namespace heatbath {
 namespace {
 
@@ -47,7 +49,7 @@ std::optional<std::vector<double>> covariance_factor(std::vector<double> draws, 
     std::vector<double> sizes;
     for (std::size_t at = i; at < draws.size(); at += variables)
       sizes.push_back(std::abs(draws[at]));
-    reach[i] = 5 * median_of(sizes);
+    reach[i] = 5 * select_median(sizes);
     if (reach[i] == 0) return std::nullopt;
   }
   const double count = static_cast<double>(draws.size()) / variables;
