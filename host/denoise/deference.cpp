@@ -5,6 +5,7 @@
 
 #include "host/denoise/deference.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -85,6 +86,9 @@ Sheet detail_of(const PhotoPart& part, const PartPosterior& posterior, int chann
 void defer_to_data(const PhotoView& view, const PhotoSurvey& survey, const PhotoPart& part,
                    PartPosterior& posterior) {
   const std::vector<Residuals> channels = evidence_of(view, survey, part, posterior);
+  // The prior knows pictures made for display, where a large D is a sharp edge that it keeps. There
+  // only an R above what noise can make counts.
+  const float excused = survey.range.is_for_display ? 2 : 0;
   for (int k = 0; k < view.channels(); ++k) {
     const Residuals& evidence = channels[k];
     const Sheet removed = local_power(evidence.residual, evidence.variance);
@@ -92,7 +96,8 @@ void defer_to_data(const PhotoView& view, const PhotoSurvey& survey, const Photo
     part.for_each_pixel([&](const Place& place) {
       const auto here = [&](const Sheet& sheet) { return sheet.at(place.column, place.row); };
       if (here(evidence.residual) == 0) return;
-      const float excess = here(removed) * here(detail) / greatest_product(survey.model);
+      const float excess =
+          std::max(here(removed) - excused, 0.0F) * here(detail) / greatest_product(survey.model);
       const float square = excess * excess;
       const float undone = 1 - 1 / std::sqrt(std::sqrt(1 + square * square));
       const float shift = undone * here(evidence.residual);

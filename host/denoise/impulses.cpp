@@ -122,6 +122,22 @@ class LoneValues {
     return counts;
   }
 
+  /// Whether suspects are far rarer on calm ground than elsewhere. An impulse falls without regard
+  /// to its neighbours, so most are then detail, such as the strokes of small print.
+  [[nodiscard]] bool do_suspects_follow_detail() const {
+    std::array<double, 2> values{};  // Calm, and amid detail.
+    std::array<double, 2> suspects{};
+    const auto count = [&](int x, int y, int channel, float /*value*/) {
+      if (view_.is_held(x, y)) return;
+      const bool is_amid = is_amid_detail(x, y, channel);
+      ++values[is_amid ? 1 : 0];
+      if (view_.is_suspect(x, y, channel)) ++suspects[is_amid ? 1 : 0];
+    };
+    view_.for_each_value(count, view_.step_for(kSampledPixels));
+    const double expected = suspects[1] * values[0] / std::max(values[1], 1.0);
+    return expected > 24 && 4 * suspects[0] < expected;
+  }
+
   /// Visits the values, but for suspects, whose gap from their ring, less so many at each end, is
   /// `times` what noise and detail commonly make.
   template <class Visit>
@@ -176,8 +192,11 @@ class LoneValues {
   double calm_span_;
 };
 
-/// Adds them to what was found, and narrows the usual range to the rest.
-void mark_lone_values(PhotoView& view, PhotoRange& range, Impulses& found) {
+/// Adds them to what was found, narrows the usual range to the rest, and returns their x, y and
+/// channel.
+std::vector<std::array<int, 3>> mark_lone_values(PhotoView& view, PhotoRange& range,
+                                                 Impulses& found) {
+  std::vector<std::array<int, 3>> marked;
   const double each = share_of_one(view);
   std::vector<float> lone_values;
   // Many hot pixels stretch the range, and so hide the fainter ones until it is fitted again.
@@ -186,6 +205,7 @@ void mark_lone_values(PhotoView& view, PhotoRange& range, Impulses& found) {
     const auto mark = [&](int x, int y, int channel, float value) {
       if (found.are_too_few && lone.is_amid_detail(x, y, channel)) return;
       view.suspect(x, y, channel);
+      marked.push_back({x, y, channel});
       (range.is_clipped(value) ? found.at_ends : found.between) += each;
       if (!range.is_clipped(value)) lone_values.push_back(value);
     };
@@ -203,6 +223,7 @@ void mark_lone_values(PhotoView& view, PhotoRange& range, Impulses& found) {
     found.beyond = each * static_cast<double>(std::ranges::count_if(lone_values, is_beyond));
     if (range.usual.unit() > unit / 2) break;
   }
+  return marked;
 }
 
 }  // namespace
@@ -230,6 +251,15 @@ Impulses find_impulses(PhotoView& view, PhotoRange& range, bool is_drawing) {
     if (calm == 0 || 5 * calm < amid_detail) return found;
     found.are_too_few = calm < 3;
   }
+  const Impulses at_first = found;
+  const PhotoRange whole = range;
+  const auto marked = mark_lone_values(view, range, found);
+  if (marked.empty() || !LoneValues(view, range).do_suspects_follow_detail()) return found;
+
+  for (const auto [x, y, channel] : marked) view.acquit(x, y, channel);
+  range = whole;
+  found = at_first;
+  found.are_too_few = true;
   mark_lone_values(view, range, found);
   return found;
 }

@@ -93,19 +93,28 @@ void add_once(const Notes& more, Notes& notes) {
   }
 }
 
+/// Whether its values become the nearest whole numbers. A format of fewer bits scales them instead.
+bool is_rounded(const Image& page, const Format& format) {
+  if (page.picture.depth == Depth::uint8) return true;
+  if (page.picture.depth == Depth::uint16) return format.bits >= 16;
+  const std::string& type = page.storage.number_type;
+  return format.bits == 32 && (type.starts_with('i') || type.starts_with('u'));
+}
+
 std::string encode(std::span<const Image> pages, const Format& format, Notes& notes) {
   const auto dithered = [&](const Image& page) -> std::optional<Image> {
-    // A format of fewer bits scales the values instead.
-    if (page.picture.depth == Depth::uint16 && format.bits < 16) return {};
+    if (!is_rounded(page, format)) return {};
     std::optional<Picture> whole = dithered_if_dim(page.picture);
     if (!whole) return {};
-    add_once({"the values are too faint to round, so they were dithered; floats would stay smooth"},
-             notes);
+    add_once(
+        {"the values vary too faintly to round, so they were dithered; floats would stay smooth"},
+        notes);
     return Image{std::move(*whole), page.alpha, page.metadata, page.storage};
   };
   const auto raster_of = [&](const Image& page) {
     const std::optional<Image> whole = dithered(page);
     Raster raster = fit(whole ? *whole : page, format);
+    if (whole) raster.samples = raster.samples.clone();  // They may be a view of it.
     add_once(raster.notes, notes);
     return raster;
   };

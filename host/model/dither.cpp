@@ -65,7 +65,6 @@ class Dither {
 
 std::optional<Picture> dithered_if_dim(const Picture& picture) {
   std::optional<Picture> result;
-  if (picture.depth == Depth::float32) return result;
   const auto side = std::bit_ceil(static_cast<unsigned>(std::max(picture.width, picture.height)));
   for (int channel = 0; channel < picture.channels; ++channel) {
     if (!is_dim(picture, channel)) continue;

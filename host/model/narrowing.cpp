@@ -13,8 +13,9 @@ void Narrowing::check() const {
   const double size = std::max(greatest_, -least_);
   if (size > kLargestFloat || (size > 0 && size < kLeastMagnitude)) {
     throw InputError(
-        fmt::format("the picture's values reach {:g}; scale them to between {:g} and {:g}", size,
-                    kLeastMagnitude, kLargestFloat));
+        fmt::format("the picture's values reach {:g}; scale them to between {:g} and {:g}, or make "
+                    "any that stand for no data NaN",
+                    size, kLeastMagnitude, kLargestFloat));
   }
   if (least_ < greatest_ && kLeastLevels * worst_rounding_ > greatest_ - least_) {
     throw InputError(

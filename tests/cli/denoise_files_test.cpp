@@ -103,6 +103,22 @@ TEST_F(DenoiseFiles, FluxThatRoundingWouldLoseIsKept) {
   EXPECT_THAT(run("denoise in/a.png out.png --seed 1").err, Not(HasSubstr("dithered")));
 }
 
+TEST_F(DenoiseFiles, FaintCountsOfAnyWholeTypeKeepTheirFlux) {
+  Image counts{{64, 64, 1, Depth::float32, std::vector<float>(std::size_t{64} * 64)}};
+  std::mt19937 random(1);
+  for (int photon = 0; photon < 1000; ++photon) ++counts.picture.values[random() % 4096];
+  for (const auto& [name, type] : {std::pair{"c.npy", "i8"}, {"c.npy", "u4"}, {"c.tif", "i2"}}) {
+    counts.storage.number_type = type;
+    write_image(name, counts);
+    run(std::string("denoise --seed 1 --quality fast ") + name + " " + name);
+    const Image result = read_image(name);
+    const std::vector<float>& values = result.picture.values;
+    EXPECT_EQ(result.storage.number_type, type);
+    EXPECT_NE(values, counts.picture.values);
+    EXPECT_NEAR(std::reduce(values.begin(), values.end()), 1000, 50) << type;
+  }
+}
+
 TEST_F(DenoiseFiles, OnePixelComesBack) {
   write_image("dot.png", {{1, 1, 3, Depth::uint16, {1, 2, 3}}, {4}});
   EXPECT_EQ(run("denoise dot.png out.png").status, 0);

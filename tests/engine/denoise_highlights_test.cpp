@@ -37,6 +37,12 @@ TEST(DenoiseHighlights, DetailBeyondThePriorStaysAsItWasSeen) {
   EXPECT_NEAR(coverage(result, clean, [](std::size_t) { return true; }), 0.9, 0.03);
 }
 
+TEST(DenoiseHighlights, SharpEdgesMadeForDisplayDoNotKeepTheirNoise) {
+  const Picture clean = drawn(96, 96, [](int x, int y) { return (x / 8 + y / 8) % 2 * 180 + 30; });
+  const Picture noisy = with_noise(clean, 4);
+  EXPECT_LT(rms_difference(denoise(noisy, quick()).mean, clean), 3.3);
+}
+
 TEST(DenoiseHighlights, PointsThatFillAPictureAreNotItsNoise) {
   for (const Picture& clean : {spread_points(2500, 0.5, 50, [] { return 300; }),
                                spread_points(2500, 0.7, 50, [] { return 3000; })}) {

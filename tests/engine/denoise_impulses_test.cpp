@@ -39,6 +39,25 @@ TEST(DenoiseImpulses, ABlackLineIsNotPepper) {
   EXPECT_LT(denoise(noisy, quick()).mean.at(100, 20), 5);
 }
 
+TEST(DenoiseImpulses, SmallPrintAmongSpecksStays) {
+  Dice dice(1);
+  Picture clean = drawn(128, 128, [](int, int) { return 225; });
+  for (int stroke = 0; stroke < 500; ++stroke) {
+    const int x = 2 + dice.below(120);
+    const int y = 16 * dice.below(8) + dice.below(4);
+    const int slant = dice.below(2);
+    for (int i = 0; i < 4; ++i) clean.values[clean.index(x + slant * i, y + i)] = 30;
+  }
+  for (const double speck : {0, 20}) {
+    const Picture noisy = spoiled(with_noise(clean, 5), [&](float value, int) {
+      return dice.uniform() < 0.003 ? speck : value;
+    });
+    const Denoised result = denoise(noisy, quick());
+    EXPECT_LT(result.noise[0].impulse_rate, 0.006);
+    EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean));
+  }
+}
+
 TEST(DenoiseImpulses, HotPixelsFarBeyondTheRestAreRemoved) {
   const Picture clean = scene(130, 100);
   Picture noisy = with_noise(clean, 10);
