@@ -35,6 +35,7 @@ add_library(heatbath STATIC
   denoise/impulses.cpp
   denoise/jpeg_grid.cpp
   denoise/labels.cpp
+  denoise/mosaic.cpp
   denoise/noise_floor.cpp
   denoise/noise_survey.cpp
   denoise/noisy_region.cpp

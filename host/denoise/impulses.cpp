@@ -122,7 +122,7 @@ class LoneValues {
     return counts;
   }
 
-  /// Whether suspects are far rarer on calm ground than elsewhere. An impulse falls without regard
+  /// Whether suspects are far rarer on calm ground than overall. An impulse falls without regard
   /// to its neighbours, so most are then detail, such as the strokes of small print.
   [[nodiscard]] bool do_suspects_follow_detail() const {
     std::array<double, 2> values{};  // Calm, and amid detail.
@@ -134,7 +134,8 @@ class LoneValues {
       if (view_.is_suspect(x, y, channel)) ++suspects[is_amid ? 1 : 0];
     };
     view_.for_each_value(count, view_.step_for(kSampledPixels));
-    const double expected = suspects[1] * values[0] / std::max(values[1], 1.0);
+    const double expected =
+        (suspects[0] + suspects[1]) * values[0] / std::max(values[0] + values[1], 1.0);
     return expected > 24 && 4 * suspects[0] < expected;
   }
 
@@ -195,7 +196,7 @@ class LoneValues {
 /// Adds them to what was found, narrows the usual range to the rest, and returns their x, y and
 /// channel.
 std::vector<std::array<int, 3>> mark_lone_values(PhotoView& view, PhotoRange& range,
-                                                 Impulses& found) {
+                                                 Impulses& found, bool spares_detail) {
   std::vector<std::array<int, 3>> marked;
   const double each = share_of_one(view);
   std::vector<float> lone_values;
@@ -203,7 +204,9 @@ std::vector<std::array<int, 3>> mark_lone_values(PhotoView& view, PhotoRange& ra
   for (int round = 0; round < 4; ++round) {
     const LoneValues lone(view, range);
     const auto mark = [&](int x, int y, int channel, float value) {
-      if (found.are_too_few && lone.is_amid_detail(x, y, channel)) return;
+      const bool may_be_detail =
+          found.are_too_few || (spares_detail && range.within_reach(value) == value);
+      if (may_be_detail && lone.is_amid_detail(x, y, channel)) return;
       view.suspect(x, y, channel);
       marked.push_back({x, y, channel});
       (range.is_clipped(value) ? found.at_ends : found.between) += each;
@@ -253,14 +256,14 @@ Impulses find_impulses(PhotoView& view, PhotoRange& range, bool is_drawing) {
   }
   const Impulses at_first = found;
   const PhotoRange whole = range;
-  const auto marked = mark_lone_values(view, range, found);
+  const auto marked = mark_lone_values(view, range, found, /*spares_detail=*/false);
   if (marked.empty() || !LoneValues(view, range).do_suspects_follow_detail()) return found;
 
   for (const auto [x, y, channel] : marked) view.acquit(x, y, channel);
   range = whole;
   found = at_first;
+  mark_lone_values(view, range, found, /*spares_detail=*/true);
   found.are_too_few = true;
-  mark_lone_values(view, range, found);
   return found;
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/denoise/models.hpp"
+#include "host/denoise/mosaic.hpp"
 #include "host/denoise/noisy_region.hpp"
 #include "host/denoise/photo_chains.hpp"
 #include "host/denoise/unsampled.hpp"
@@ -95,9 +96,7 @@ double root_mean_square_sigma(const std::vector<ChannelNoise>& noise) {
   return std::sqrt(sum / static_cast<double>(noise.size()));
 }
 
-}  // namespace
-
-Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run& run) {
+Denoised denoise_scene(const Picture& noisy, const DenoiseOptions& options, Run& run) {
   const Plan plan = plan_for(options);
   if (options.prior) check_prior(*options.prior);
   std::vector<PhotoView> views = views_of(noisy, options.mask);
@@ -132,6 +131,27 @@ Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run&
   chains.verdict().give(result);
   result.sigma = options.sigma.value_or(root_mean_square_sigma(result.noise));
   return result;
+}
+
+/// To the prior a mosaic is all noise, while each of its colours alone is a photograph.
+Denoised denoise_mosaic(Picture noisy, DenoiseOptions options, Run& run) {
+  sort_mosaic(noisy.values, noisy.width, noisy.height, /*back=*/false);
+  sort_mosaic(options.mask, noisy.width, noisy.height, /*back=*/false);
+  Denoised result = denoise_scene(noisy, options, run);
+  const auto restore = [&](Picture& picture) {
+    sort_mosaic(picture.values, noisy.width, noisy.height, /*back=*/true);
+  };
+  restore(result.mean);
+  restore(result.uncertainty);
+  std::ranges::for_each(result.samples, restore);
+  return result;
+}
+
+}  // namespace
+
+Denoised denoise_photo(const Picture& noisy, const DenoiseOptions& options, Run& run) {
+  return is_mosaic(noisy) ? denoise_mosaic(noisy, options, run)
+                          : denoise_scene(noisy, options, run);
 }
 
 }  // namespace heatbath

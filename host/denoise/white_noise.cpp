@@ -43,21 +43,32 @@ struct BandFloor {
 using Floors = std::array<BandFloor, kBands>;
 
 /// Whatever is added to normal noise only spreads its quantiles further apart, so a block's darkest
-/// values bound its variance. Between points of light they show it, however fine the points are.
-/// The 2nd and the 16th of 64 normals are 1.3 apart, as a root mean square.
-double variance_of_ground(const BlockSpectra& spectra, int channel,
-                          std::span<const BlockPowers> blocks) {
-  if (!spectra.are_whole()) return HUGE_VAL;
+/// values bound its variance, and so do its brightest. Between points of light or dark lines they
+/// show it, however fine those are.
+struct Grounds {
+  double dark = 0;
+  double bright = 0;
+};
+
+Grounds variances_of_ground(const BlockSpectra& spectra, int channel,
+                            std::span<const BlockPowers> blocks) {
+  if (!spectra.are_whole()) return {HUGE_VAL, HUGE_VAL};
   blocks = blocks.last(std::min<std::size_t>(blocks.size(), 32));
-  double sum = 0;
+  // The 2nd and the 16th of 64 normals are 1.3 apart, as a root mean square.
+  const double share = 1 / (1.3 * 1.3 * static_cast<double>(blocks.size()));
+  Grounds grounds;
+  std::size_t cut_at_white = 0;
   for (const BlockPowers& block : blocks) {
-    if (spectra.is_clipped(block.index)) return HUGE_VAL;
     auto values = spectra.deviations(block.index, kUnmixed[channel]);
     std::ranges::sort(values);
-    const double spread = (values[15] - values[1]) / 1.3;
-    sum += spread * spread;
+    const bool is_clipped = spectra.is_clipped(block.index);
+    grounds.dark += is_clipped ? HUGE_VAL : share * std::pow(values[15] - values[1], 2);
+    grounds.bright += share * std::pow(values[62] - values[48], 2);
+    // Equal values have been through a transform and back. A few are equal by chance.
+    if (is_clipped && values[63] - values[60] <= 1e-4F * (values[63] - values[0])) ++cut_at_white;
   }
-  return sum / static_cast<double>(blocks.size());
+  if (4 * cut_at_white > blocks.size()) grounds.bright = HUGE_VAL;
+  return grounds;
 }
 
 /// Measures the plain blocks, or the flattest 3% if fewer are plain. Which are plain depends on the
@@ -106,11 +117,13 @@ BandFloor floor_of(const BlockSpectra& spectra, int channel, std::vector<BlockPo
     if (corner < finest) ceiling = corner * corner / finest;
   }
   if (least_detail == 0) {
-    const double ground = variance_of_ground(spectra, channel, std::span(blocks).first(count));
+    const auto [dark, bright] =
+        variances_of_ground(spectra, channel, std::span(blocks).first(count));
     // Half as much again allows for the short lower tail of photons' noise.
-    if (slope > 2) ceiling = std::min(ceiling, 1.5 * ground);
+    if (slope > 2) ceiling = std::min(ceiling, 1.5 * dark);
     // Points and thin diagonal lines are as white as noise, but far less normal than any.
-    variance = std::min(variance, 16 * ground);
+    if (variance > std::max(16 * bright, kFaint * kFaint)) variance = bright;
+    variance = std::min(variance, 16 * dark);
   }
   return {.blocks = static_cast<double>(all),
           .plain_blocks = static_cast<double>(plain) * std::max(2 * seen - 1, 0.0),

@@ -92,5 +92,35 @@ TEST(DenoiseNoise, IsRemovedFromTheOnlyPartThatHasIt) {
   EXPECT_LT(rms_difference(right(result.mean), right(clean)), 0.7);
 }
 
+TEST(DenoiseNoise, ARawMosaicIsNotItsNoise) {
+  const Picture colours = colour_scene(101, 83);
+  const Picture clean = drawn(101, 83, [&](int x, int y) {
+    const int channel = x % 2 + y % 2;
+    return colours.at(x, y, channel) * (channel == 1 ? 1 : 0.5F);
+  });
+  Picture noisy = with_noise(clean, 5);
+  const double before = psnr(noisy, clean);
+  DenoiseOptions options = quick();
+  options.mask.resize(noisy.pixels());
+  options.mask[noisy.index(7, 4)] = 1;
+  noisy.values[noisy.index(7, 4)] = 255;
+  const Denoised result = denoise(noisy, options);
+  EXPECT_NEAR(result.sigma.value_or(0), 5, 1);
+  EXPECT_GT(psnr(result.mean, clean), before + 3);
+  EXPECT_NEAR(result.mean.at(7, 4), clean.at(7, 4), 10);
+}
+
+TEST(DenoiseNoise, ThinSlantingLinesAreNotItsNoise) {
+  for (const int ink : {0, 25}) {
+    const Picture clean = drawn(128, 128, [&](int x, int y) {
+      return (x + y) % 40 == 0 || (3 * x - 2 * y + 300) % 150 < 3 ? ink : 230;
+    });
+    const Picture noisy = with_noise(clean, 5);
+    const Denoised result = denoise(noisy, quick());
+    EXPECT_NEAR(result.sigma.value_or(0), 5, 1.5);
+    EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 2);
+  }
+}
+
 }  // namespace
 }  // namespace heatbath::test
