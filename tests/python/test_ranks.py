@@ -27,6 +27,8 @@ ENDLESS = "ising --shape 512x512 --beta 0.3 --chains 1 --sweeps 9999999 --checkp
 @pytest.fixture(autouse=True)
 def in_a_folder_with_models(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # Open MPI looks up the machine's name, which takes seconds where /etc/hosts lacks it.
+    monkeypatch.setenv("RES_OPTIONS", "attempts:0")
     Path("ring.coo").write_text(RING)
     random = np.random.default_rng(1)
     np.save("bonds.npy", random.normal(size=(23, 10, 37, 3)))
