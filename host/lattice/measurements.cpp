@@ -1,6 +1,7 @@
 #include "host/lattice/measurements.hpp"
 
 #include "host/checkpoint/archive.hpp"
+#include "host/lattice/lattice_run.hpp"
 #include "host/lattice/thermodynamics.hpp"
 #include "host/sampler/swap_rates.hpp"
 
@@ -74,7 +75,7 @@ void Measurements::describe(const Archive& archive) {
   archive.buffer("origins", origins_, ensemble_.betas.size());
   series_.describe(archive.in("series"));
   archive.buffer("swaps", swaps_, ensemble_.lattices());
-  archive.count("swap rounds", rounds_);
+  archive.count("swap rounds", rounds_, 0, 2 * kMostLatticeSweeps);
 }
 
 void Measurements::observe(const SeriesSums& series) {

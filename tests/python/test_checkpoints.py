@@ -254,6 +254,12 @@ def test_a_state_that_no_run_could_save_is_refused(job, name, kind, change, blam
         JOBS[job](checkpoint="saved")
 
 
+def test_the_swaps_of_the_longest_run_are_not_damage():
+    JOBS["tempering"](seed=1, checkpoint="saved")
+    forge(b"lattice/swap rounds", np.array([2 * 10**9], "i4"))
+    assert JOBS["tempering"](checkpoint="saved").run.resumed
+
+
 def test_a_ladder_whose_energies_are_no_numbers_is_given_up():
     job = partial(JOBS["mar"], seed=1, checkpoint="saved")
     job(time_limit=1e-9)
