@@ -123,8 +123,8 @@ void Marginals::describe(const Archive& archive, Batch& batch) {
   OnHost<std::uint32_t> totals = flushed_totals(batch);
   const LatticeShape& shape = field_.ensemble().shape;
   for (const IndexRange& sites : site_batches(shape, sizeof(std::int64_t) * labels_)) {
-    const std::vector<std::int64_t> now = counts(sites, totals.values());
-    std::vector<std::uint64_t> kept(now.begin(), now.end());
+    std::vector<std::uint64_t> kept(sites.size() * labels_);
+    if (!archive.is_loading()) std::ranges::copy(counts(sites, totals.values()), kept.begin());
     archive.piece("counts", shape.sites() * labels_, sites.first * labels_, std::span(kept));
     // Where the processes share out the chains, one of them takes all the counts.
     if (!archive.is_loading() || !own_.has(groups_.first)) continue;
