@@ -35,6 +35,8 @@ add_executable(engine-tests
   statistics.cpp)
 target_link_libraries(engine-tests PRIVATE
   heatbath::heatbath heatbath_lanes_scalar Boost::headers GTest::gmock GTest::gtest_main)
+set_source_files_properties(prior_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS HEATBATH_PRIORS="${CMAKE_CURRENT_SOURCE_DIR}/priors")
 heatbath_add_density(engine-tests OwnRayleigh own_rayleigh.hpp)
 
 if(HEATBATH_HAS_CUDA)

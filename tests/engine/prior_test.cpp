@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <fstream>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,42 @@ TEST(PriorFile, KeepsEveryDigit) {
   const Prior read = Prior::parse(prior.serialize());
   EXPECT_EQ(read.grey, prior.grey);
   EXPECT_EQ(read.colour, prior.colour);
+}
+
+/// Sums of n x the nth value of each kind, in a file's order. Any value lost or moved changes one.
+std::vector<double> checksums(const Prior::Mixture& mixture) {
+  std::vector<double> weights;
+  std::vector<double> entries;
+  for (const Prior::Component& component : mixture.components) {
+    std::ranges::copy(component.log_weights, std::back_inserter(weights));
+    for (const auto& matrix : component.matrices) {
+      std::ranges::copy(matrix, std::back_inserter(entries));
+    }
+  }
+  const auto sum = [](const auto& values) {
+    double total = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) total += static_cast<double>(i + 1) * values[i];
+    return total;
+  };
+  return {sum(weights), sum(entries), sum(mixture.links)};
+}
+
+// It is from `heatbath train data/clean/camera.png --steps 200 --seed 1`, and is never written
+// again. A later format adds a sample of its own.
+TEST(PriorFile, OfVersion1OpensWhole) {
+  std::ifstream file(HEATBATH_PRIORS "/version-1.json");
+  const Prior prior = Prior::parse(std::string(std::istreambuf_iterator(file), {}));
+  EXPECT_EQ(prior.grey.components[1].log_weights[2], -0.3623925);
+  EXPECT_EQ(prior.grey.components[7].matrices[0][17], -0.4703831);
+  EXPECT_EQ(prior.grey.links[4632], 2);
+  EXPECT_EQ(prior.colour.components[1].log_weights[2], 0.1247658);
+  EXPECT_EQ(prior.colour.components[7].matrices[1][17], -1.1817763);
+  EXPECT_EQ(prior.colour.links[6312], 2);
+  const auto are = [](const std::vector<double>& sums) {
+    return testing::Pointwise(testing::DoubleNear(1e-6), sums);
+  };
+  EXPECT_THAT(checksums(prior.grey), are({507.3503009, 38608.0691537, 827995}));
+  EXPECT_THAT(checksums(prior.colour), are({50412.2552433, 547296.2960391, 1523208}));
 }
 
 TEST(PriorFile, OpensAfterAWindowsEditor) {
