@@ -91,12 +91,6 @@ Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeRepor
   return best;
 }
 
-/// Throws whatever the annealing would, at the price of its first sweep.
-void try_annealing(PottsOptions options) {
-  options.run.progress = [](double /*share*/) { return false; };
-  best_labelling(options);
-}
-
 /// Sampling has half of any time limit, and annealing what is left, with the same seed.
 RunReport sample_and_anneal(const Arguments& arguments, LatticeReport& report) {
   PottsOptions options = arguments.options;
@@ -104,7 +98,7 @@ RunReport sample_and_anneal(const Arguments& arguments, LatticeReport& report) {
     throw InputError(
         "a --checkpoint is of sampling or of annealing; run --map in a command of its own");
   }
-  try_annealing(options);
+  check_best_labelling(options);
   const std::optional<double> limit = options.run.time_limit;
   if (limit) options.run.time_limit = *limit / 2;
   RunReport run = sample(arguments, options, report);

@@ -86,17 +86,52 @@ void take_better_regions(const LabelModel& model, double beta, const Labels& oth
   });
 }
 
+double first_beta(const PottsOptions& options) {
+  check_betas(options.betas);
+  return options.betas.front();
+}
+
+/// An annealing's model and chains, before they have any memory.
+struct Annealing {
+  explicit Annealing(const PottsOptions& options)
+      : model(options),
+        beta(first_beta(options)),
+        plan(Plan{4, 0, 2000}.with({options.effort.chains, 0, options.effort.sweeps},
+                                   kMostLatticeSweeps)),
+        ensemble(model.shape(), kLabelsAWord, {beta}, plan.chains) {}
+
+  /// Returns the cost of this process's share.
+  Cost share_among(ProcessGroup& processes) {
+    ensemble.share_among(processes, {.into_slabs = true, .between_groups = true});
+    const std::int64_t sites = model.shape().sites();
+    // A region may span the lattice, so the first process alone puts the best parts together.
+    const double merging = processes.is_first() ? 3.0 + sizeof(Point) : 0;
+    return {.core_seconds = LabelField::core_seconds(model, beta, kAnnealing) *
+                            plan.updates(sites) / processes.place().size,
+            .sweeps = plan.all_sweeps(),
+            .bytes = ensemble.bytes() + LabelField::bytes(ensemble, model) +
+                     merging * static_cast<double>(sites)};
+  }
+
+  const LabelModel model;
+  const double beta;
+  const Plan plan;
+  Ensemble ensemble;
+};
+
 }  // namespace
+
+void check_best_labelling(const PottsOptions& options) {
+  require_memory(Annealing(options).share_among(processes_of(options.run)).bytes);
+}
 
 Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
   Run run(options.run, std::move(choice), "potts annealing");
-  const LabelModel model(options);
-  check_betas(options.betas);
-  const double beta = options.betas.front();
-  const std::int64_t sites = model.shape().sites();
-  const Plan plan =
-      Plan{4, 0, 2000}.with({options.effort.chains, 0, options.effort.sweeps}, kMostLatticeSweeps);
-  Ensemble ensemble(model.shape(), kLabelsAWord, {beta}, plan.chains);
+  Annealing annealing(options);
+  const LabelModel& model = annealing.model;
+  const double beta = annealing.beta;
+  const Plan& plan = annealing.plan;
+  Ensemble& ensemble = annealing.ensemble;
   Checkpoint& checkpoint = run.checkpoint();
   require_lattice(checkpoint, model.shape(), options);
   require_labels(checkpoint, model);
@@ -104,15 +139,7 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
   checkpoint.require("sweeps", plan.sweeps);
   settle_fold(checkpoint, ensemble);
   ProcessGroup& processes = run.share_out();
-  ensemble.share_among(processes, {.into_slabs = true, .between_groups = true});
-  // A region may span the lattice, so the first process alone puts the best parts together.
-  const double merging = processes.is_first() ? 3.0 + sizeof(Point) : 0;
-  Backend& backend =
-      run.open_backend({.core_seconds = LabelField::core_seconds(model, beta, kAnnealing) *
-                                        plan.updates(sites) / processes.place().size,
-                        .sweeps = plan.all_sweeps(),
-                        .bytes = ensemble.bytes() + LabelField::bytes(ensemble, model) +
-                                 merging * static_cast<double>(sites)});
+  Backend& backend = run.open_backend(annealing.share_among(processes));
   LabelField field(backend, ensemble, model, kAnnealing, options.start.value_or(Start::random),
                    run.seed());
   checkpoint.keep("lattice", [&](const Archive& archive) { field.describe(archive); });

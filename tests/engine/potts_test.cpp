@@ -152,6 +152,20 @@ TEST(BestLabelling, FinishesItsScheduleWithinATimeLimit) {
   EXPECT_LT(hurried.cost, unhurried + 0.15 * 3600);
 }
 
+TEST(BestLabelling, CanBeCheckedWithNoSweep) {
+  PottsOptions options;
+  options.shape = {8, 8};
+  options.states = 3;
+  options.run.progress = [](double /*share*/) -> bool { throw Error("it has begun"); };
+  const auto check = [&] { check_best_labelling(options); };
+  EXPECT_THAT(check, refuses("betas"));
+  options.betas = {1};
+  EXPECT_NO_THROW(check());
+  options.shape = {400'000, 300'000};  // Merging its labellings takes terabytes.
+  options.effort.chains = 1;
+  EXPECT_THAT(check, refuses("GiB of memory, and can have"));
+}
+
 TEST(Potts, RefusesBadModels) {
   std::vector<float> costs(24);
   const std::vector<float> lopsided{0, 1, 2, 0};

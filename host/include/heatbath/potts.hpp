@@ -84,4 +84,8 @@ struct Labelling {
 /// separate tries, and the sweeps the length of their schedule. Throws as potts() does.
 Labelling best_labelling(const PottsOptions& options);
 
+/// Throws InputError if best_labelling() would refuse this shape, effort or number of processes, or
+/// lack the memory. It reads no unary costs and takes no time, so call it before other long work.
+void check_best_labelling(const PottsOptions& options);
+
 }  // namespace heatbath
