@@ -30,12 +30,12 @@ void check_lattice_file(const NamedPath& output, std::span<const std::int64_t> s
 }
 
 LatticeFile::LatticeFile(const std::filesystem::path& path, const std::vector<std::int64_t>& shape)
-    : path_(path),
-      shape_(shape),
-      npy_(extension_of(path) == ".npy" ? std::make_shared<NpyWriter>(path, shape) : nullptr) {}
+    : path_(path), shape_(shape) {
+  if (extension_of(path) == ".npy") npy_.emplace(path, shape);
+}
 
 void LatticeFile::add_to(Results& results, const char* field) {
-  if (npy_) return results.add_file(field, path_, npy_);
+  if (npy_) return results.add_file(field, npy_->finish());
   Image image{grey_picture(shape_), {}};
   image.picture.values = std::move(levels_);
   results.add_file(field, path_, encode_image(path_, image).bytes);

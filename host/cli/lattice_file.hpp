@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -43,7 +43,7 @@ class LatticeFile {
  private:
   std::filesystem::path path_;
   std::vector<std::int64_t> shape_;
-  std::shared_ptr<NpyWriter> npy_;
+  std::optional<NpyWriter> npy_;
   std::vector<float> levels_;
 };
 

@@ -5,20 +5,10 @@
 
 namespace heatbath::cli {
 
-void Results::add_file(const char* field, const std::filesystem::path& path, std::string bytes) {
-  files_.push_back({path, std::move(bytes)});
-  name_file(field, path);
-}
-
-void Results::add_file(const char* field, const std::filesystem::path& path,
-                       std::shared_ptr<NpyWriter> written) {
-  streamed_.push_back(std::move(written));
-  name_file(field, path);
-}
-
-void Results::name_file(const char* field, const std::filesystem::path& path) {
-  (*this)[field] = path.string();
-  line(field, path.string());
+void Results::add_file(const char* field, FileContents file) {
+  (*this)[field] = file.path.string();
+  line(field, file.path.string());
+  files_.push_back(std::move(file));
 }
 
 std::vector<std::string> Results::doubts() const {
@@ -44,7 +34,6 @@ void Results::add_page(const std::filesystem::path& path, Page page, const RunRe
 void Results::write_all() const {
   defer_interrupts();
   write_files(files_);
-  for (const auto& file : streamed_) file->commit();
 }
 
 void Results::write() const {

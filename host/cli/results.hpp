@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,7 +8,6 @@
 #include "cli/page.hpp"
 #include "cli/report.hpp"
 #include "heatbath/image.hpp"
-#include "heatbath/npy.hpp"
 
 namespace heatbath::cli {
 
@@ -17,9 +15,10 @@ namespace heatbath::cli {
 class Results : public Report {
  public:
   /// The report gives the path under the name `field`.
-  void add_file(const char* field, const std::filesystem::path& path, std::string bytes);
-  void add_file(const char* field, const std::filesystem::path& path,
-                std::shared_ptr<NpyWriter> written);
+  void add_file(const char* field, FileContents file);
+  void add_file(const char* field, const std::filesystem::path& path, std::string bytes) {
+    add_file(field, {path, std::move(bytes)});
+  }
 
   /// The file of --report. The doubts so far head the page, and the run is at its foot.
   void add_page(const std::filesystem::path& path, Page page, const RunReport& run);
@@ -53,11 +52,9 @@ class Results : public Report {
     std::string advice;
   };
 
-  void name_file(const char* field, const std::filesystem::path& path);
   void write_all() const;
 
   std::vector<FileContents> files_;
-  std::vector<std::shared_ptr<NpyWriter>> streamed_;
   std::vector<Doubt> doubts_;
   std::vector<std::string> notes_;
 };

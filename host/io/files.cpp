@@ -5,7 +5,7 @@
 #include <array>
 #include <cctype>
 #include <cstdio>
-#include <list>
+#include <memory>
 #include <system_error>
 
 #include "heatbath/error.hpp"
@@ -54,12 +54,13 @@ bool same_file(const fs::path& first, const fs::path& second) {
 void check_writable(const fs::path& path) { const StagedFile trial(path); }
 
 void write_files(std::span<const FileContents> files) {
-  std::list<StagedFile> staged;
-  for (const auto& [path, bytes] : files) {
-    staged.emplace_back(path).write(bytes);
-    staged.back().sync();
+  std::vector<std::shared_ptr<StagedFile>> all;
+  for (const auto& [path, bytes, staged] : files) {
+    StagedFile& file = *all.emplace_back(staged ? staged : std::make_shared<StagedFile>(path));
+    file.write(bytes);
+    file.sync();
   }
-  for (StagedFile& file : staged) file.commit();
+  for (const auto& file : all) file->commit();
 }
 
 }  // namespace heatbath

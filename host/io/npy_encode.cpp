@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -45,27 +46,26 @@ std::string encode_npy(std::span<const T> values, std::span<const std::int64_t> 
 NpyWriter::NpyWriter(std::filesystem::path path, std::vector<std::int64_t> shape)
     : path_(std::move(path)), shape_(std::move(shape)) {}
 
-NpyWriter::~NpyWriter() = default;
-
 template <NpyElement T>
 void NpyWriter::write(std::span<const T> values) {
   const std::string header = header_for<T>(shape_);
   if (file_ && header != header_) throw InputError("the values of one array must be of one type");
   if (!file_) {
-    file_ = std::make_unique<StagedFile>(path_);
+    file_ = std::make_shared<StagedFile>(path_);
     file_->remove_leftovers();  // A killed writer's may be huge.
     file_->write(header_ = header);
   }
   file_->write(bytes_of(values));
   written_ += values.size();
-  if (written_ == count_values(shape_)) file_->sync();
 }
 
-void NpyWriter::commit() {
+FileContents NpyWriter::finish() {
   check_count(written_, shape_);
   if (!file_) write(std::span<const float>());  // An empty array has a header too.
-  file_->commit();
+  return {.path = path_, .staged = file_};
 }
+
+void NpyWriter::commit() { write_files(std::array{finish()}); }
 
 template std::string encode_npy(std::span<const std::int8_t>, std::span<const std::int64_t>);
 template std::string encode_npy(std::span<const std::uint8_t>, std::span<const std::int64_t>);

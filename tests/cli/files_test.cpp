@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "heatbath/npy.hpp"
 #include "scratch.hpp"
 
 namespace heatbath::test {
@@ -42,6 +43,22 @@ TEST_F(Files, OneFailureLeavesEveryFileAsItWas) {
   EXPECT_THAT([&] { write(files); }, refuses("nowhere/c"));
   EXPECT_EQ(read_file("a"), "old");
   EXPECT_THAT(listing(), ElementsAre("a"));
+}
+
+TEST_F(Files, AnArrayInPiecesIsNamedWithTheOthersOrNotAtAll) {
+  const std::vector<float> row{1, 2, 3};
+  const std::vector<std::int64_t> shape{2, 3};
+  const auto write_beside = [&](const char* other, int rows) {
+    NpyWriter array("a.npy", shape);
+    for (int i = 0; i < rows; ++i) array.write(std::span(row));
+    write({array.finish(), {other, "new"}});
+  };
+  EXPECT_THAT([&] { write_beside("b", 1); }, refuses("3 values do not match"));
+  EXPECT_THAT([&] { write_beside("nowhere/b", 2); }, refuses("nowhere/b"));
+  EXPECT_THAT(listing(), IsEmpty());
+  write_beside("b", 2);
+  EXPECT_THAT(listing(), ElementsAre("a.npy", "b"));
+  EXPECT_EQ(read_file("a.npy"), encode_npy(std::vector<float>{1, 2, 3, 1, 2, 3}, shape));
 }
 
 TEST_F(Files, CheckingLeavesNoTraceAndNamesTheCause) {

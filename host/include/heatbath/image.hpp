@@ -3,6 +3,7 @@
 // Picture files: the target heatbath::image. docs/pictures.md lists the formats.
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -97,9 +98,14 @@ bool same_file(const std::filesystem::path& first, const std::filesystem::path& 
 /// Throws InputError if `path` cannot be written. Call it before long work.
 void check_writable(const std::filesystem::path& path);
 
+class StagedFile;
+
 struct FileContents {
   std::filesystem::path path;
   std::string bytes;
+
+  /// In place of `bytes`: a temporary that holds them already, from NpyWriter::finish().
+  std::shared_ptr<StagedFile> staged = nullptr;
 };
 
 /// Writes each file to a temporary beside it, and renames them only when all are on the disk. A

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "heatbath/array.hpp"
+#include "heatbath/image.hpp"
 
 namespace heatbath {
 
@@ -60,20 +61,23 @@ std::string encode_npy(const std::vector<T>& values, std::span<const std::int64_
   return encode_npy(std::span(values), shape);
 }
 
-class StagedFile;
-
 /// A NumPy file that is written in pieces, and whole or not at all.
 class NpyWriter {
  public:
   NpyWriter(std::filesystem::path path, std::vector<std::int64_t> shape);
-  ~NpyWriter();
+  NpyWriter(const NpyWriter&) = delete;
+  NpyWriter& operator=(const NpyWriter&) = delete;
 
   /// The next values in row-major order, all of one type, which go to a temporary. Throws as
   /// write_files() does.
   template <NpyElement T>
   void write(std::span<const T> values);
 
-  /// Gives the file its name. Throws InputError unless the values have filled the shape.
+  /// The file, for write_files() to name along with others. Throws InputError unless the values
+  /// have filled the shape.
+  [[nodiscard]] FileContents finish();
+
+  /// Finishes it, and gives it its name.
   void commit();
 
  private:
@@ -81,7 +85,7 @@ class NpyWriter {
   std::vector<std::int64_t> shape_;
   std::string header_;
   std::size_t written_ = 0;
-  std::unique_ptr<StagedFile> file_;
+  std::shared_ptr<StagedFile> file_;
 };
 
 }  // namespace heatbath
