@@ -13,10 +13,14 @@ namespace heatbath {
 template <class T>
 class OnHost {
  public:
-  OnHost(Backend& backend, Buffer<T>& buffer, std::size_t size) : buffer_(buffer) {
+  /// A new buffer holds zeros and no launch uses it, so there is nothing to wait for or to fetch.
+  OnHost(Backend& backend, Buffer<T>& buffer, std::size_t size, bool is_new = false)
+      : buffer_(buffer),
+        copy_(backend.is_gpu() ? size : 0),
+        values_(copy_.empty() ? buffer.data() : copy_.data(), size) {
+    if (is_new) return;
     backend.wait();
-    if (backend.is_gpu()) copy_ = buffer.read(0, size);
-    values_ = {backend.is_gpu() ? copy_.data() : buffer.data(), size};
+    if (!copy_.empty()) buffer.read_into(copy_);
   }
   OnHost(const OnHost&) = delete;
   OnHost& operator=(const OnHost&) = delete;
@@ -38,9 +42,9 @@ class OnHost {
 template <class T>
 Buffer<T> filled_buffer(Backend& backend, std::size_t size, const auto& fill) {
   Buffer<T> buffer(backend, size);
-  std::vector<T> staged(backend.is_gpu() ? size : 0);
-  fill(std::span(backend.is_gpu() ? staged.data() : buffer.data(), size));
-  if (backend.is_gpu()) buffer.write(staged);
+  OnHost<T> on_host(backend, buffer, size, /*is_new=*/true);
+  fill(on_host.values());
+  on_host.write_back();
   return buffer;
 }
 
