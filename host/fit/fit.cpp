@@ -86,7 +86,8 @@ std::optional<ExactLikelihood> exact_for(const Problem& problem, FitMethod metho
       "the graph is too tightly knit for an exact fit; use the method pseudo or chains");
 }
 
-void record(const ChainFit& chains, const Run& run, Fitted& fitted) {
+void record(const ChainFit& chains, Run& run, Fitted& fitted) {
+  run.cut_short_if_over();
   fitted.run = run.report(chains.plan);
   fitted.mismatch = chains.mismatch;
   fitted.rungs = chains.rungs;

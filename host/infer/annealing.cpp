@@ -143,7 +143,7 @@ Inference anneal(const Chainwork& work) {
   const int trial_sweeps = work.run.sweeps_made() - made;
   work.run.aim_at(1);
   cool(work, field, record, plan.sweeps, made);
-  work.run.rest(/*is_finished=*/true);
+  work.rest(/*is_finished=*/true);
 
   Inference result = work.result(
       field.updates(), {plan.chains, trial_sweeps + 1, work.run.sweeps_made() - trial_sweeps - 1});

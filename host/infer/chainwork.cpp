@@ -33,6 +33,11 @@ GraphField Chainwork::open(int chains, int betas, int sweeps) const {
   return {run.open_backend(own), design, chains, processes};
 }
 
+void Chainwork::rest(bool is_finished) const {
+  run.rest(is_finished);
+  run.cut_short_if_over();
+}
+
 Inference Chainwork::result(double updates, const Plan& done) const {
   Inference result{.run = run.report(done)};
   result.sampling = {.colours = static_cast<int>(design.passes.front().size()),

@@ -32,11 +32,7 @@ MarginalChains::MarginalChains(const Chainwork& work)
 }
 
 int MarginalChains::step(int sweeps) {
-  if (is_done_) return 0;
-  if (chains_.observed() > 0 && work_.run.must_stop()) {
-    ending_ = work_.run.report().ending;
-    return 0;
-  }
+  if (is_done_ || (chains_.observed() > 0 && work_.run.must_stop())) return 0;
   const double tolerance = work_.options.tolerance.value_or(kUsualTolerance);
   const auto progress = [&] {
     const SampledMarginals found = chains_.tallies().marginals();
@@ -46,8 +42,7 @@ int MarginalChains::step(int sweeps) {
   const int first = chains_.observed();
   chains_.warm_up();
   is_done_ = chains_.observe([&] { store_.offer(); }, progress, store_.least_sweeps(), sweeps);
-  work_.run.rest(is_done_);
-  ending_ = work_.run.report({}).ending;
+  work_.rest(is_done_);
   return chains_.observed() - first;
 }
 
@@ -55,7 +50,6 @@ Inference MarginalChains::result() const {
   SampledMarginals found = chains_.tallies().marginals();
   if (found.draws == 0) throw work_.found_nothing();
   Inference result = chains_.result(found);
-  result.run.ending = ending_;
   result.doubt = doubt_of(chains_, found, work_.most_error(kUsualTolerance));
   result.samples = store_.samples(chains_.tallies().forgotten());
   result.marginals = std::move(found.means);

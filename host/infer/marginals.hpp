@@ -18,7 +18,6 @@ class MarginalChains {
   Tempering chains_;
   SampleStore store_;
   bool is_done_ = false;
-  Ending ending_ = Ending::finished;  ///< As of the last step, however late the result is read.
 };
 
 }  // namespace heatbath

@@ -45,6 +45,9 @@ struct Chainwork {
   /// Opens the run's back end, for about so many sweeps at so many betas.
   [[nodiscard]] GraphField open(int chains, int betas, int sweeps) const;
 
+  /// Run::rest(), after loops that end early if the run is over. Call it before result().
+  void rest(bool is_finished) const;
+
   /// A result with the run's report, and the rate in its loops.
   [[nodiscard]] Inference result(double updates, const Plan& done) const;
 

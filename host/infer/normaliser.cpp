@@ -58,7 +58,7 @@ Inference by_annealing_alone(const Chainwork& work, GraphField field) {
   }
   Importance importance(work, field, 1, work.most_sweeps(field.chains(), kLeastSweeps));
   importance.run(may_end ? tolerance_of(work) : -1, 1);
-  work.run.rest(/*is_finished=*/true);
+  work.rest(/*is_finished=*/true);
   const Importance::Round& round = importance.last();
   Inference result = work.result(
       field.updates(), {field.chains(), work.run.sweeps_made() - round.sweeps, round.sweeps});
@@ -92,7 +92,7 @@ Inference with_bridges(const Chainwork& work, Tempering& chains, GraphField anne
     return is_enough ? 1 : share_done(error, allowed);
   };
   chains.observe([&] { bridges.offer(); }, progress);
-  work.run.rest(/*is_finished=*/true);
+  work.rest(/*is_finished=*/true);
 
   const LogRatio rest = bridges.estimate(chains.tallies().forgotten());
   const SampledMarginals found = chains.tallies().marginals();

@@ -209,7 +209,6 @@ RunReport Run::report(const Plan& done) const {
   whole.chains = done.chains;
   whole.warmup = done.warmup;
   whole.sweeps = done.sweeps;
-  if (whole.ending == Ending::finished && is_over()) whole.ending = Ending::time_limit;
   return whole;
 }
 

@@ -122,12 +122,17 @@ class Run {
   /// Says that the time limit has changed the result.
   void cut_short();
 
+  /// For a run that may have left loops out because it was over.
+  void cut_short_if_over() {
+    if (is_over()) cut_short();
+  }
+
   /// By all the loops so far.
   [[nodiscard]] int sweeps_made() const { return static_cast<int>(sweeps_made_); }
 
   [[nodiscard]] RunReport report() const;
 
-  /// For a run of several loops, which counts its own effort and may end between two of them.
+  /// For a run of several loops, which counts its own effort.
   [[nodiscard]] RunReport report(const Plan& done) const;
 
  private:

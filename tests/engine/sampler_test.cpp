@@ -4,9 +4,11 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdio>
 #include <future>
 #include <random>
+#include <thread>
 
 #include "heatbath/heatbath.hpp"
 
@@ -137,6 +139,16 @@ TEST(Sampler, HasAResultAtOnceAndStopsWhenCancelled) {
   EXPECT_EQ(sampler->step(100), 0);
   EXPECT_EQ(sampler->result().run.ending, Ending::cancelled);
   EXPECT_THROW(make_sampler(frustrated_ring(), {.task = Task::best}), InputError);
+}
+
+TEST(Sampler, EndsAsItDidHoweverLateTheResultIsRead) {
+  constexpr std::chrono::duration<double> kLimit(0.3);
+  const auto sampler = make_sampler(
+      frustrated_ring(), {.effort = {.sweeps = 20}, .run = {.time_limit = kLimit.count()}});
+  sampler->step(20);
+  const Ending ending = sampler->result().run.ending;
+  std::this_thread::sleep_for(kLimit);
+  EXPECT_EQ(sampler->result().run.ending, ending);
 }
 
 /// Calls `check(sampler)` for each kind, with this callback.
