@@ -28,24 +28,16 @@ HB_INLINE Lanes splat(Value value) {
   return value - Lanes{};
 }
 
-/// Four words from a 16-byte boundary, each in every lane.
-HB_INLINE std::array<Bits, 4> splat_four(const std::uint32_t* words) {
+/// Four words or floats from a 16-byte boundary, each in every lane.
+template <class Value, class Lanes = std::conditional_t<std::is_same_v<Value, float>, Float, Bits>>
+HB_INLINE std::array<Lanes, 4> splat_four(const Value* values) {
 #ifdef __CUDA_ARCH__
-  const uint4 all = *reinterpret_cast<const uint4*>(words);
+  using Four = std::conditional_t<std::is_same_v<Value, float>, float4, uint4>;
+  const Four all = *reinterpret_cast<const Four*>(values);
   return {all.x, all.y, all.z, all.w};
 #else
-  return {splat<Bits>(words[0]), splat<Bits>(words[1]), splat<Bits>(words[2]),
-          splat<Bits>(words[3])};
-#endif
-}
-
-HB_INLINE std::array<Float, 4> splat_four(const float* values) {
-#ifdef __CUDA_ARCH__
-  const float4 all = *reinterpret_cast<const float4*>(values);
-  return {all.x, all.y, all.z, all.w};
-#else
-  return {splat<Float>(values[0]), splat<Float>(values[1]), splat<Float>(values[2]),
-          splat<Float>(values[3])};
+  return {splat<Lanes>(values[0]), splat<Lanes>(values[1]), splat<Lanes>(values[2]),
+          splat<Lanes>(values[3])};
 #endif
 }
 

@@ -87,8 +87,9 @@ HB_INLINE void add_to_counts(std::uint32_t* counts, Bits terms, bool is_shared) 
 
 /// Adds 1 to row `state` - 1 of the `rows` of counts, in the lanes whose state is not 0.
 HB_INLINE void count_states(Bits state, unsigned rows, std::uint32_t* counts, bool is_shared) {
-  constexpr int kMostRowsCompared = kLanes == 1 ? 0 : 12;
-  if (rows <= kMostRowsCompared) {
+  // Comparing with every row pays only for a vector, and its stores would race on shared counts.
+  constexpr unsigned kMostRowsCompared = kLanes == 1 ? 0 : 12;
+  if (rows <= (is_shared ? 0 : kMostRowsCompared)) {
     for (unsigned row = 0; row < rows; ++row, counts += kMaxLanes) {
       store(counts, count_if(state == row + 1, load(counts)));
     }
