@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <opencv2/imgcodecs.hpp>
+
 #include "heatbath/error.hpp"
 
 namespace heatbath::io {
@@ -13,6 +15,9 @@ constexpr const char* kDecode = "_ZN2cv8imdecodeERKNS_11_InputArrayEi";
 constexpr const char* kEncode =
     "_ZN2cv8imencodeERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEERKNS_11_InputArrayE"
     "RSt6vectorIhSaIhEERKSB_IiSaIiEE";
+
+// An OpenCV whose functions have other types fails the build, and not a user's run.
+static_assert(requires { LateCodecs{cv::imdecode, cv::imencode}; });
 
 /// Beside the core that is in use, and of its version.
 std::string library_path() {

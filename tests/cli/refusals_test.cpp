@@ -1,5 +1,9 @@
 // Each way that a run can fail gives one line and its status, and leaves the folder as it was.
 
+#include <dlfcn.h>
+
+#include <opencv2/core.hpp>
+
 #include "program.hpp"
 
 namespace heatbath::test {
@@ -84,6 +88,25 @@ TEST_F(Refusal, TheBinaryModelOnAPhoto) {
 
 TEST_F(Refusal, CudaWithoutAGpu) {
   expect_failure(1, "denoise in.png out.png --device cuda", "CUDA");
+}
+
+TEST_F(Refusal, OpenCvsCodecsMissingOrWithoutTheirFunctions) {
+  write_image("in.bmp", read_image("in.png"));
+  // The program looks for them beside the core that it has loaded.
+  Dl_info loaded{};
+  dladdr(&cv::getBuildInformation(), &loaded);
+  const fs::path core = loaded.dli_fname;
+  std::string name = core.filename();
+  fs::create_symlink(core, name);
+  const std::string prelude = "export LD_LIBRARY_PATH=$PWD:$LD_LIBRARY_PATH";
+  const std::string need = "BMP, PNM and WebP files need OpenCV's codecs: ";
+  name.replace(name.find("core"), 4, "imgcodecs");
+  expect_failure(1, "denoise in.bmp out.png", need + fs::absolute(name).string(), prelude);
+  EXPECT_EQ(run("denoise in.png out.png", prelude).status, 0);
+
+  fs::create_symlink(core, name);
+  expect_failure(1, "denoise in.bmp out.png", need, prelude);
+  expect_failure(1, "denoise in.png out.bmp", "undefined symbol: _ZN2cv8imdecode", prelude);
 }
 
 TEST_F(Refusal, NoRoomForTheSecondOutputLeavesTheFirstAsItWas) {
