@@ -103,7 +103,7 @@ Status run(const Arguments& arguments) {
   std::vector<NamedPath> paths{{"the samples", arguments.samples},
                                {"--structure", arguments.structure}};
   check_output({"--output", arguments.output}, {}, paths);
-  check_output({"--report", arguments.page}, {".html", ".htm"}, paths);
+  check_page(arguments.page, paths);
   const ModelFormat format = format_for(arguments.output, structure);
   check_model_format(structure, format);
   const Samples samples = read_samples(arguments.samples, structure);

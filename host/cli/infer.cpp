@@ -41,7 +41,7 @@ Status run(Arguments& arguments) {
   std::vector<NamedPath> paths{{"the model", arguments.model}, {"--evidence", arguments.evidence}};
   check_output({"--output", arguments.output}, {}, paths);
   check_output({"--samples", arguments.samples}, {".npy", ".csv"}, paths);
-  check_output({"--report", arguments.page}, {".html", ".htm"}, paths);
+  check_page(arguments.page, paths);
   check_checkpoint(options.run, paths);
   const FactorGraph model = read_model(arguments);
   if (arguments.evidence) {

@@ -115,7 +115,7 @@ Status run(const Arguments& arguments) {
   if (options.device == Device::cuda) throw InputError("inspect has no work for --device cuda");
   const FactorGraph model = parse_file(path, FactorGraph::parse);
   std::vector<NamedPath> paths{{"the model", path}};
-  check_output({"--report", page_path}, {".html", ".htm"}, paths);
+  check_page(page_path, paths);
   const auto start = std::chrono::steady_clock::now();
   const NeighbourGraph graph(model);
   const bool independent = !sets.empty() && graph.separated(sets[0], sets[1], given);

@@ -32,7 +32,7 @@ void add_lattice_options(Command& command, LatticeOptions& options, LatticeOutpu
 void prepare_outputs(const LatticeOutputs& outputs, LatticeOptions& options,
                      std::vector<NamedPath>& others) {
   check_lattice_file({"--state", outputs.state}, options.shape, others);
-  check_output({"--report", outputs.page}, {".html", ".htm"}, others);
+  check_page(outputs.page, others);
   check_checkpoint(options.run, others);
   options.keep_state = outputs.state.has_value();
   options.keep_corner = outputs.page.has_value();

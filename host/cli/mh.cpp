@@ -107,7 +107,7 @@ Status run(const Arguments& arguments) {
   if (arguments.finds_mode && arguments.options.run.processes != nullptr) refuse_ranks("--mode");
   if (arguments.finds_mode) return anneal(arguments);
   check_output({"--output", arguments.output}, {".npy", ".csv"}, paths);
-  check_output({"--report", arguments.page}, {".html", ".htm"}, paths);
+  check_page(arguments.page, paths);
   const MhResult result = with_progress("sampling", arguments.options,
                                         [](const auto& with_bar) { return mh(with_bar); });
   if (!reports(arguments.options.run)) return Status::done;

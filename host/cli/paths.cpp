@@ -29,6 +29,10 @@ void check_output(const NamedPath& output, const std::vector<std::string_view>& 
   others.push_back(output);
 }
 
+void check_page(const std::optional<std::filesystem::path>& page, std::vector<NamedPath>& others) {
+  check_output({"--report", page}, {".html", ".htm"}, others);
+}
+
 void check_checkpoint(const RunOptions& run, std::vector<NamedPath>& others) {
   if (!run.checkpoint && run.checkpoint_every != RunOptions().checkpoint_every) {
     throw InputError("--checkpoint-every needs --checkpoint");

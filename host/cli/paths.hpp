@@ -21,6 +21,9 @@ struct NamedPath {
 void check_output(const NamedPath& output, const std::vector<std::string_view>& extensions,
                   std::vector<NamedPath>& others);
 
+/// The same for --report.
+void check_page(const std::optional<std::filesystem::path>& page, std::vector<NamedPath>& others);
+
 /// The same for --checkpoint. It also refuses a --checkpoint-every without one.
 void check_checkpoint(const RunOptions& run, std::vector<NamedPath>& others);
 
