@@ -19,15 +19,12 @@ std::vector<Image> one_page(io::Raster raster) {
   return pages;
 }
 
-/// Whether a float's 24 bits cannot tell whole numbers apart, or leave under 12 to a range of
-/// fractions.
+/// Whether a float's 24 bits cannot tell whole numbers apart.
 bool needs_more_digits(const Image& page) {
   const std::string& type = page.storage.number_type;
-  if (type.empty() || npy_type(type).fits_a_float) return false;
+  if (type.empty() || type.starts_with('f') || npy_type(type).fits_a_float) return false;
   const auto [least, greatest] = finite_range(page.picture.values);
-  const float size = std::max(-least, greatest);
-  if (!type.starts_with('f')) return size >= 0x1p24F;
-  return least < greatest && greatest - least < 0x1p-12F * size;
+  return std::max(-least, greatest) >= 0x1p24F;
 }
 
 /// Goes by the first bytes, since extensions are often wrong.

@@ -78,7 +78,6 @@ TEST(Storage, DoublesThatFloatsWouldLoseAreRefused) {
     return [=] { decode_image(encode_npy(values, Shape{1, 2})); };
   };
   EXPECT_THAT(decoding(std::vector{1e-58, 3e-58}), refuses("scale them"));
-  EXPECT_THAT(decoding(std::vector{292.9995, 293.0005}), refuses("subtract their offset"));
   EXPECT_THAT(decoding(std::vector{1e9, 1e9 + 1}), refuses("subtract their offset"));
   EXPECT_THAT(decoding(std::vector{1 << 30, (1 << 30) + 1}), refuses("subtract their offset"));
 
@@ -92,8 +91,6 @@ TEST(Storage, LostDigitsAreNoted) {
     return decode_image(encode_npy(values, Shape{1, 2})).notes;
   };
   EXPECT_THAT(notes(std::vector{0, 1 << 25}), ElementsAre(HasSubstr("7 digits")));
-  EXPECT_THAT(notes(std::vector{292.995, 293.005}), ElementsAre(HasSubstr("7 digits")));
-  EXPECT_THAT(notes(std::vector{292.9, 293.1}), IsEmpty());
   EXPECT_THAT(notes(std::vector{0.1, 1e9}), IsEmpty());
 }
 

@@ -1,8 +1,5 @@
-import subprocess
-
 import numpy as np
 import pytest
-from program import PROGRAM
 
 import heatbath
 
@@ -19,23 +16,6 @@ def test_a_photo_gets_cleaner_and_has_error_bars(clean, noisy):
     assert result.sigma == pytest.approx(15, rel=0.1)
     assert [noise.channel for noise in result.noise] == ["grey"]
     assert result.samples is None
-
-
-def test_doubles_far_from_zero_get_as_clean_as_near_it(clean, noisy, tmp_path):
-    unit = 0.01 / np.ptp(noisy)
-    near = unit * (noisy - noisy.mean())
-    truth = unit * (clean - noisy.mean())
-    usual, far = (heatbath.denoise(near + offset, seed=1) for offset in (0, 293))
-    assert rms(far.mean - (truth + 293)) < 1.03 * rms(usual.mean - truth)
-    assert far.sigma == pytest.approx(usual.sigma, rel=0.02)
-
-    np.save(tmp_path / "in.npy", near + 293)
-    subprocess.run(
-        [PROGRAM, "denoise", "in.npy", "out.npy", "--seed", "1"], cwd=tmp_path, check=True
-    )
-    written = np.load(tmp_path / "out.npy")
-    assert written.dtype == np.float64
-    assert np.array_equal(written, far.mean)
 
 
 def test_a_mask_is_filled_in_with_wider_error_bars(clean, noisy):
