@@ -58,7 +58,7 @@ class FileRun {
     if (job_.uncertainty) check_pages_fit(*job_.uncertainty, pages_);
     check_output({"--samples", job_.samples}, {".npy"}, paths);
     if (job_.samples && pages_.size() > 1) throw InputError("--samples needs an input of one page");
-    check_output({"--report", job_.page}, {".html", ".htm"}, paths);
+    check_page(job_.page, paths);
   }
 
   void denoise_page(std::size_t page, const DenoiseOptions& options, DenoisePage& shown) {

@@ -167,7 +167,7 @@ Status denoise_folder(const DenoiseJob& job) {
   defer_interrupts();
   make_folders(job);
   std::vector<NamedPath> paths{{"--prior", job.prior}};
-  check_output({"--report", job.page}, {".html", ".htm"}, paths);
+  check_page(job.page, paths);
   if (const std::size_t others = listing.others.size(); others > 0) {
     warn(fmt::format("passing over what is not a picture file: '{}'{}", listing.others[0],
                      others > 1 ? fmt::format(" and {} more", others - 1) : ""));

@@ -21,7 +21,7 @@ int Chainwork::most_sweeps(double replicas, int least) const {
 }
 
 double Chainwork::most_error(double usual_tolerance) const {
-  if (options.effort.sweeps && !run.is_over()) return HUGE_VAL;
+  if (options.effort.sweeps && run.report({}).ending == Ending::finished) return HUGE_VAL;
   return 2 * std::max(options.tolerance.value_or(0), usual_tolerance);
 }
 
