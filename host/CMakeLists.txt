@@ -30,11 +30,15 @@ add_library(heatbath STATIC
   denoise/correlated_noise.cpp
   denoise/deference.cpp
   denoise/denoise.cpp
+  denoise/dot_pattern.cpp
   denoise/flat_areas.cpp
   denoise/flip_survey.cpp
   denoise/impulses.cpp
   denoise/jpeg_grid.cpp
   denoise/labels.cpp
+  denoise/lone_census.cpp
+  denoise/lone_values.cpp
+  denoise/lost_waves.cpp
   denoise/mosaic.cpp
   denoise/noise_floor.cpp
   denoise/noise_survey.cpp
@@ -50,10 +54,12 @@ add_library(heatbath STATIC
   denoise/picture_kinds.cpp
   denoise/root_curve.cpp
   denoise/roughness.cpp
+  denoise/salt_and_pepper.cpp
   denoise/scene_signs.cpp
   denoise/sheet.cpp
   denoise/thin_lines.cpp
   denoise/unsampled.cpp
+  denoise/waves.cpp
   denoise/white_noise.cpp
   fit/conditional.cpp
   fit/curvature.cpp

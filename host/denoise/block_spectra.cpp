@@ -108,7 +108,9 @@ std::optional<BlockValues> read_block(const PhotoView& view, const PhotoRange& r
 }  // namespace
 
 BlockSpectra::BlockSpectra(const PhotoView& view, const PhotoRange& range)
-    : channels_(view.channels()),
+    : view_(view),
+      range_(range),
+      channels_(view.channels()),
       width_(std::min(view.width(), kSide)),
       height_(std::min(view.height(), kSide)),
       is_of_icon_(view.is_icon()) {
@@ -117,17 +119,17 @@ BlockSpectra::BlockSpectra(const PhotoView& view, const PhotoRange& range)
   const int step = std::max(kSide / 2, view.step_for(kMostBlocks));
   for (int top = 0; top + height_ <= view.height(); top += step) {
     for (int left = 0; left + width_ <= view.width(); left += step) {
-      add_block(view, range, left, top);
+      add_block(left, top);
     }
   }
 }
 
-void BlockSpectra::add_block(const PhotoView& view, const PhotoRange& range, int left, int top) {
+void BlockSpectra::add_block(int left, int top) {
   Colour means{};
   double seen = 0;
   bool is_clipped = false;
   for (int channel = 0; channel < channels_; ++channel) {
-    const auto read = read_block(view, range, {left, top, width_, height_}, channel);
+    const auto read = read_block(view_, range_, {left, top, width_, height_}, channel);
     if (!read) {
       spectra_.resize(means_.size() * channels_);
       return;
@@ -137,6 +139,7 @@ void BlockSpectra::add_block(const PhotoView& view, const PhotoRange& range, int
     seen += read->share_seen / channels_;
     spectra_.push_back(transformed(transformed(read->deviations, kBases[height_]), kBases[width_]));
   }
+  corners_.push_back({left, top});
   means_.push_back(means);
   are_clipped_.push_back(is_clipped);
   seen_ += seen;
@@ -182,6 +185,29 @@ Samples BlockSpectra::deviations(int block, const Colour& mix) const {
     for (std::size_t k = 0; k < own.size(); ++k) spectrum[k] += mix[channel] * own[k];
   }
   return transformed(transformed(spectrum, kInverse), kInverse);
+}
+
+std::optional<BlockSpectra::WideSamples> BlockSpectra::surroundings(int block,
+                                                                    const Colour& mix) const {
+  if (std::min(view_.width(), view_.height()) < kWideSide) return {};
+  const int left = std::clamp(corners_[block][0] - kSide / 2, 0, view_.width() - kWideSide);
+  const int top = std::clamp(corners_[block][1] - kSide / 2, 0, view_.height() - kWideSide);
+  WideSamples samples{};
+  for (int channel = 0; channel < channels_; ++channel) {
+    for (int quarter = 0; mix[channel] != 0 && quarter < 4; ++quarter) {
+      const int x = kSide * (quarter % 2);
+      const int y = kSide * (quarter / 2);
+      const auto read = read_block(view_, range_, {left + x, top + y, kSide, kSide}, channel);
+      if (!read) return {};
+      const auto step =
+          static_cast<float>((read->mean - means_[block][channel]) / range_.usual.unit());
+      for (int i = 0; i < kSide * kSide; ++i) {
+        samples[(y + i / kSide) * kWideSide + x + i % kSide] +=
+            mix[channel] * (step + read->deviations[i]);
+      }
+    }
+  }
+  return samples;
 }
 
 }  // namespace heatbath

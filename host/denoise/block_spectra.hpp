@@ -31,6 +31,8 @@ class BlockSpectra {
  public:
   static constexpr int kSide = 8;
   using Samples = std::array<float, std::size_t{kSide} * kSide>;
+  static constexpr int kWideSide = 2 * kSide;
+  using WideSamples = std::array<float, std::size_t{kWideSide} * kWideSide>;
   using Coefficients = std::vector<int>;  ///< Each is kSide * v + u.
 
   BlockSpectra(const PhotoView& view, const PhotoRange& range);
@@ -66,14 +68,20 @@ class BlockSpectra {
   /// The values of a mix of the channels in a whole block, less their mean and out of 255.
   [[nodiscard]] Samples deviations(int block, const Colour& mix) const;
 
- private:
-  void add_block(const PhotoView& view, const PhotoRange& range, int left, int top);
+  /// The same for the four blocks' worth that lie round a block, unless some cannot be read.
+  [[nodiscard]] std::optional<WideSamples> surroundings(int block, const Colour& mix) const;
 
+ private:
+  void add_block(int left, int top);
+
+  const PhotoView& view_;
+  const PhotoRange& range_;
   int channels_;
   int width_;  ///< Of a block, which is less than kSide in a thin picture.
   int height_;
   bool is_of_icon_;
   double seen_ = 0;
+  std::vector<std::array<int, 2>> corners_;  ///< The left and the top.
   std::vector<Colour> means_;
   std::vector<bool> are_clipped_;
   std::vector<Samples> spectra_;  ///< By block, then channel.

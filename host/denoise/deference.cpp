@@ -9,6 +9,7 @@
 #include <cmath>
 #include <vector>
 
+#include "host/denoise/lost_waves.hpp"
 #include "host/denoise/sheet.hpp"
 
 namespace heatbath {
@@ -93,6 +94,9 @@ void defer_to_data(const PhotoView& view, const PhotoSurvey& survey, const Photo
     const Residuals& evidence = channels[k];
     const Sheet removed = local_power(evidence.residual, evidence.variance);
     const Sheet detail = local_power(detail_of(part, posterior, k), evidence.variance);
+    const Sheet waves = survey.model.is_correlated
+                            ? Sheet(part.columns(), part.rows())
+                            : lost_waves(evidence.residual, evidence.variance);
     part.for_each_pixel([&](const Place& place) {
       const auto here = [&](const Sheet& sheet) { return sheet.at(place.column, place.row); };
       if (here(evidence.residual) == 0) return;
@@ -100,7 +104,7 @@ void defer_to_data(const PhotoView& view, const PhotoSurvey& survey, const Photo
           std::max(here(removed) - excused, 0.0F) * here(detail) / greatest_product(survey.model);
       const float square = excess * excess;
       const float undone = 1 - 1 / std::sqrt(std::sqrt(1 + square * square));
-      const float shift = undone * here(evidence.residual);
+      const float shift = here(waves) + undone * (here(evidence.residual) - here(waves));
       const std::int64_t i = place.in(posterior.grid, k);
       posterior.mean[i] += shift;
       for (std::vector<float>& draw : posterior.draws) draw[i] += shift;

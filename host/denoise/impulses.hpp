@@ -11,9 +11,9 @@ struct Impulses {
   double between = 0;  ///< Hot pixels and the like.
   double beyond = 0;   ///< Those of them that are far outside the usual range.
 
-  /// To show that values which stand out amid detail are impulses too. Those then stay, and no
-  /// chain may take more.
-  bool are_too_few = false;
+  /// Some of the picture's own values look like them, or there are too few to tell. Only the sure
+  /// ones are then suspects, and no chain may take more.
+  bool resemble_detail = false;
 
   [[nodiscard]] double share() const { return at_ends + between; }
 };

@@ -94,7 +94,7 @@ NoiseSurvey survey_noise(const PhotoView& view, const PhotoRange& range) {
     const Signs luma(bands, powers[0]);
     const bool is_blurred = is_correlated(luma, bands, powers);
     if ((is_blurred || is_compressed_noise(luma, bands, powers, view)) &&
-        !is_floor_of_scene(spectra, bands, powers[0], range)) {
+        !is_floor_of_scene(spectra, bands, powers, range, /*is_compressed=*/!is_blurred)) {
       return correlated_noise(bands, powers,
                               is_blurred && is_as_soft_as_a_cameras(bands, powers[0]));
     }

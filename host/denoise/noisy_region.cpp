@@ -24,9 +24,10 @@ constexpr int kLeastCells = 24;  ///< Of noise alone, in a patch of the region.
 /// Mean powers of Haar's wavelets, over the channels. White noise gives its variance. They are
 /// NaN if a value is missing.
 struct Cell {
-  float finest = 0;  ///< The diagonal ones of 2 x 2 pixels.
-  float detail = 0;  ///< All three of 4 x 4.
-  float slant = 0;   ///< The product of those across and down 2 x 2, which is 0 for white noise.
+  float finest = 0;    ///< The diagonal ones of 2 x 2 pixels.
+  float detail = 0;    ///< All three of 4 x 4.
+  float slant = 0;     ///< The product of those across and down 2 x 2, which is 0 for white noise.
+  float kurtosis = 0;  ///< Of each channel's finest; 2.7 for normal noise.
   float brightness = 0;
   float greatest = -HUGE_VALF;
 
@@ -45,6 +46,8 @@ std::array<float, 4> haar(float a, float b, float c, float d) {
 Cell cell_at(const PhotoView& view, int left, int top) {
   Cell cell;
   const float share = 1 / static_cast<float>(4 * view.channels());
+  std::array<double, 3> squares{};
+  std::array<double, 3> fourths{};
   for (int square = 0; square < 4 * view.channels(); ++square) {
     std::array<float, 4> sums{};
     for (int i = 0; i < 4; ++i) {
@@ -57,11 +60,17 @@ Cell cell_at(const PhotoView& view, int left, int top) {
       const auto [sum, across, down, diagonal] = haar(at(0, 0), at(1, 0), at(0, 1), at(1, 1));
       sums[i] = sum;
       cell.finest += share / 4 * diagonal * diagonal;
+      squares[square / 4] += diagonal * diagonal;
+      fourths[square / 4] += std::pow(double{diagonal * diagonal}, 2);
       cell.slant += share / 4 * across * down;
     }
     const auto [sum, across, down, diagonal] = haar(sums[0], sums[1], sums[2], sums[3]);
     cell.detail += share / 3 * (across * across + down * down + diagonal * diagonal);
     cell.brightness += share / 4 * sum;
+  }
+  for (int c = 0; c < view.channels(); ++c) {
+    if (squares[c] > 0)
+      cell.kurtosis += static_cast<float>(64 * share * fourths[c] / (squares[c] * squares[c]));
   }
   return cell;
 }
@@ -159,13 +168,14 @@ std::vector<int> take_patch(Sheet& sheet, int first) {
 
 /// The roughest parts of a clean picture have no quiet cell either, but they are uneven, and seldom
 /// white. In noise, 93% of the cells are loud enough, and a sixth hold nothing else; of those,
-/// about half have less detail than finest power.
+/// about half have less detail than finest power, and few have the long tails of impulses.
 bool is_noise(const std::vector<int>& patch, const std::vector<Cell>& cells,
               const LoudNoise& noise) {
   int seen = 0;
   int loud = 0;
   int plain = 0;
   int level = 0;
+  int peaked = 0;
   for (const int i : patch) {
     if (!(cells[i].finest > 0)) continue;
     ++seen;
@@ -173,8 +183,10 @@ bool is_noise(const std::vector<int>& patch, const std::vector<Cell>& cells,
     if (!noise.is_alone_in(cells[i])) continue;
     ++plain;
     level += cells[i].detail < cells[i].finest ? 1 : 0;
+    peaked += cells[i].kurtosis > 4 ? 1 : 0;
   }
-  return loud > 0.93 * seen && plain >= std::max(seen / 6, kLeastCells) && level > 0.3 * plain;
+  return loud > 0.93 * seen && plain >= std::max(seen / 6, kLeastCells) && level > 0.3 * plain &&
+         peaked < 0.4 * plain;
 }
 
 /// 1 for the cells in the region, and 0 for the rest.

@@ -171,7 +171,7 @@ void PhotoSurvey::choose_units(const NoiseSurvey& found) {
 void PhotoSurvey::set_ends(const Impulses& impulses) {
   if (!range.counts_photons()) model.black = to_field(range.lowest + range.rounding);
   model.white = to_field(range.highest - range.rounding);
-  if (impulses.share() == 0 || impulses.are_too_few) return;
+  if (impulses.share() == 0 || impulses.resemble_detail) return;
   const double between = std::clamp(impulses.between / impulses.share(), 1e-4, 0.9);
   model.impulse_at_end = static_cast<float>((1 - between) / 2);
   // What lands beyond the range is never in doubt, and leaves fewer to be mistaken for noise.

@@ -63,7 +63,6 @@ class PhotoView {
   /// A suspect value looks like an impulse.
   [[nodiscard]] bool is_suspect(int x, int y, int channel) const { return has(x, y, 1 << channel); }
   void suspect(int x, int y, int channel) { mark(x, y, 1 << channel); }
-  void acquit(int x, int y, int channel) { marks_[pixel(x, y)] &= ~(1 << channel); }
 
   [[nodiscard]] bool has_marks() const { return !marks_.empty(); }
 

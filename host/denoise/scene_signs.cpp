@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "host/denoise/waves.hpp"
+
 namespace heatbath {
 namespace {
 
@@ -32,22 +34,48 @@ double skewness(const BlockSpectra::Samples& deviations) {
   return squares > 0 ? BlockSpectra::kSide * cubes / (squares * std::sqrt(squares)) : 0;
 }
 
-/// Noise is symmetric unless clipped, while spots and fibres are brighter or darker than their
-/// ground. The flattest 30% of the blocks in noisy photographs have a mean skewness of up to 0.14.
-bool is_skewed(const BlockSpectra& spectra, const Power& luma) {
+/// The flattest 30% of those that are not clipped; none if nine in ten are, since that skews them.
+std::vector<int> flattest_blocks(const BlockSpectra& spectra, const Power& luma) {
   const auto detail = spectra.coefficients(kDetail);
   std::vector<std::pair<float, int>> ranking;
   for (int block = 0; block < spectra.blocks(); ++block) {
     if (!spectra.is_clipped(block))
       ranking.emplace_back(spectra.energy(block, detail, luma), block);
   }
-  if (10 * std::ssize(ranking) < spectra.blocks()) return true;  // Clipping skews nearly all of it.
+  if (10 * std::ssize(ranking) < spectra.blocks()) return {};
   std::ranges::sort(ranking);
-  const int count = 3 * static_cast<int>(ranking.size()) / 10;
+  std::vector<int> blocks(3 * ranking.size() / 10);
+  for (std::size_t i = 0; i < blocks.size(); ++i) blocks[i] = ranking[i].second;
+  return blocks;
+}
+
+/// Noise is symmetric, while spots and fibres are brighter or darker than their ground. The
+/// flattest blocks in noisy photographs have a mean skewness of up to 0.14.
+bool are_skewed(const BlockSpectra& spectra, const std::vector<int>& blocks, const Power& luma) {
   double sum = 0;
-  for (int i = 0; i < count; ++i)
-    sum += skewness(spectra.deviations(ranking[i].second, luma.first));
+  for (const int block : blocks) sum += skewness(spectra.deviations(block, luma.first));
+  const auto count = static_cast<double>(blocks.size());
   return std::abs(sum) > 0.14 * count + std::sqrt(count);
+}
+
+/// Blurred noise has a flat top and fills the high frequencies. A weave or fringes make a hump, or
+/// leave most of those far quieter than their mean.
+bool are_waves(const BlockSpectra& spectra, const std::vector<int>& blocks, const Bands& bands,
+               const Power& luma) {
+  const Floor floor = Floor::typical(bands, luma);
+  return floor.middle > 1.5 * floor.low ||
+         9 * variance_between_waves(spectra, blocks, luma.first) < floor.high * floor.high;
+}
+
+/// Fur, fibres and ripples run one way at each place, in chroma too, and noise does not. The scene
+/// shows more through faint noise, and less is lost by a mistake there.
+bool have_direction(const BlockSpectra& spectra, const std::vector<int>& blocks,
+                    const std::vector<Power>& powers, double amplitude, bool is_compressed) {
+  // Compression leaves a few waves in each block, which have a direction.
+  const double most = (is_compressed ? 0.37 : 0.27) + 0.02 * std::clamp(8 - amplitude, 0.0, 3.0);
+  return std::ranges::all_of(powers, [&](const Power& power) {
+    return directedness(spectra, blocks, power.first) > most;
+  });
 }
 
 /// Noise comes last, so whatever blurred it would have blurred all the rest. A spectrum that falls
@@ -62,11 +90,16 @@ bool lies_on_white_noise(const Bands& bands, const Power& luma, double amplitude
 
 }  // namespace
 
-bool is_floor_of_scene(const BlockSpectra& spectra, const Bands& bands, const Power& luma,
-                       const PhotoRange& range) {
+bool is_floor_of_scene(const BlockSpectra& spectra, const Bands& bands,
+                       const std::vector<Power>& powers, const PhotoRange& range,
+                       bool is_compressed) {
+  const Power& luma = powers[0];
   const double amplitude = bands.typical(bands.amplitudes(kMiddle, luma));
-  return has_quiet_parts(spectra, luma, amplitude) ||
-         lies_on_white_noise(bands, luma, amplitude, range) || is_skewed(spectra, luma);
+  const std::vector<int> flattest = flattest_blocks(spectra, luma);
+  return flattest.empty() || has_quiet_parts(spectra, luma, amplitude) ||
+         lies_on_white_noise(bands, luma, amplitude, range) ||
+         are_skewed(spectra, flattest, luma) || are_waves(spectra, flattest, bands, luma) ||
+         have_direction(spectra, flattest, powers, amplitude, is_compressed);
 }
 
 }  // namespace heatbath

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "host/denoise/sensor_noise.hpp"
+#include "host/denoise/waves.hpp"
 #include "host/stats/selection.hpp"
 
 namespace heatbath {
@@ -50,18 +51,17 @@ struct Grounds {
   double bright = 0;
 };
 
-Grounds variances_of_ground(const BlockSpectra& spectra, int channel,
-                            std::span<const BlockPowers> blocks) {
+Grounds variances_of_ground(const BlockSpectra& spectra, int channel, std::span<const int> blocks) {
   if (!spectra.are_whole()) return {HUGE_VAL, HUGE_VAL};
   blocks = blocks.last(std::min<std::size_t>(blocks.size(), 32));
   // The 2nd and the 16th of 64 normals are 1.3 apart, as a root mean square.
   const double share = 1 / (1.3 * 1.3 * static_cast<double>(blocks.size()));
   Grounds grounds;
   std::size_t cut_at_white = 0;
-  for (const BlockPowers& block : blocks) {
-    auto values = spectra.deviations(block.index, kUnmixed[channel]);
+  for (const int block : blocks) {
+    auto values = spectra.deviations(block, kUnmixed[channel]);
     std::ranges::sort(values);
-    const bool is_clipped = spectra.is_clipped(block.index);
+    const bool is_clipped = spectra.is_clipped(block);
     grounds.dark += is_clipped ? HUGE_VAL : share * std::pow(values[15] - values[1], 2);
     grounds.bright += share * std::pow(values[62] - values[48], 2);
     // Equal values have been through a transform and back. A few are equal by chance.
@@ -117,13 +117,20 @@ BandFloor floor_of(const BlockSpectra& spectra, int channel, std::vector<BlockPo
     if (corner < finest) ceiling = corner * corner / finest;
   }
   if (least_detail == 0) {
-    const auto [dark, bright] =
-        variances_of_ground(spectra, channel, std::span(blocks).first(count));
+    std::vector<int> chosen(count);
+    std::ranges::transform(std::span(blocks).first(count), chosen.begin(), &BlockPowers::index);
+    const auto [dark, bright] = variances_of_ground(spectra, channel, chosen);
     // Half as much again allows for the short lower tail of photons' noise.
     if (slope > 2) ceiling = std::min(ceiling, 1.5 * dark);
     // Points and thin diagonal lines are as white as noise, but far less normal than any.
     if (variance > std::max(16 * bright, kFaint * kFaint)) variance = bright;
     variance = std::min(variance, 16 * dark);
+    // Chance and clipping aside, less between the waves shows that the blocks only seemed plain.
+    const double quiet = variance_between_waves(spectra, chosen, kUnmixed[channel]);
+    if (variance > (1.3 + 3 * error) * quiet) {
+      variance = quiet;
+      plain = 0;
+    }
   }
   return {.blocks = static_cast<double>(all),
           .plain_blocks = static_cast<double>(plain) * std::max(2 * seen - 1, 0.0),

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace heatbath {
 namespace {
@@ -22,6 +23,12 @@ void pass(std::span<Complex> points, std::size_t half, const Complex* roots, But
   }
 }
 
+void transpose(std::span<Complex> points, std::size_t side) {
+  for (std::size_t row = 0; row < side; ++row) {
+    for (std::size_t i = 0; i < row; ++i) std::swap(points[row * side + i], points[i * side + row]);
+  }
+}
+
 }  // namespace
 
 Fourier::Fourier(std::size_t size) : roots_(size / 2, {1, 0}) {
@@ -32,8 +39,8 @@ Fourier::Fourier(std::size_t size) : roots_(size / 2, {1, 0}) {
   }
 }
 
-void Fourier::forward(std::span<Complex> points) const {
-  for (std::size_t half = points.size() / 2; half > 0; half /= 2) {
+void Fourier::forward(std::span<Complex> points, std::size_t columns) const {
+  for (std::size_t half = points.size() / 2; half >= columns; half /= 2) {
     pass(points, half, roots_.data(), [](Complex& low, Complex& high, Complex root) {
       const Complex turned = high * root;
       high = low - turned;
@@ -42,14 +49,28 @@ void Fourier::forward(std::span<Complex> points) const {
   }
 }
 
-void Fourier::backward(std::span<Complex> points) const {
-  for (std::size_t half = 1; half < points.size(); half *= 2) {
+void Fourier::backward(std::span<Complex> points, std::size_t columns) const {
+  for (std::size_t half = columns; half < points.size(); half *= 2) {
     pass(points, half, roots_.data(), [](Complex& low, Complex& high, Complex root) {
       const Complex difference = low - high;
       low = low + high;
       high = difference * Complex{root.re, -root.im};
     });
   }
+}
+
+void Fourier::forward_square(std::span<Complex> points) const {
+  const std::size_t side = 2 * roots_.size();
+  forward(points, side);
+  transpose(points, side);
+  forward(points, side);
+}
+
+void Fourier::backward_square(std::span<Complex> points) const {
+  const std::size_t side = 2 * roots_.size();
+  backward(points, side);
+  transpose(points, side);
+  backward(points, side);
 }
 
 }  // namespace heatbath

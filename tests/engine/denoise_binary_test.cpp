@@ -92,5 +92,11 @@ TEST(DenoiseBinary, WorksWithAnyNumberOfChains) {
   }
 }
 
+TEST(DenoiseBinary, DottedPaperIsLeftAsItIs) {
+  const Picture paper =
+      drawn(150, 120, [](int x, int y) { return x % 12 == 5 && y % 12 == 5 ? 0 : 255; });
+  EXPECT_EQ(denoise(paper, seeded()).mean.values, paper.values);
+}
+
 }  // namespace
 }  // namespace heatbath::test

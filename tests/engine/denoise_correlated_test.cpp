@@ -30,6 +30,27 @@ TEST(DenoiseCorrelated, NoiseIsFoundAndRemoved) {
   }
 }
 
+TEST(DenoiseCorrelated, NoiseMayBeBlurredMoreAlongTheRows) {
+  const Picture clean = scene(160, 120);
+  Dice dice(1);
+  const Picture white = drawn(162, 121, [&](int, int) { return 7 * dice.normal(); });
+  const Picture noisy = drawn(160, 120, [&](int x, int y) {
+    const auto along = [&](int row) {
+      return white.at(x + 1, row) + 0.6 * (white.at(x, row) + white.at(x + 2, row));
+    };
+    return std::round(clean.at(x, y) + along(y) + 0.5 * along(y + 1));
+  });
+  EXPECT_GT(psnr(denoise(noisy, quick()).mean, clean), psnr(noisy, clean) + 4);
+}
+
+TEST(DenoiseCorrelated, ACoarseWeaveIsNoNoise) {
+  const Picture land = terrain(160, 160);
+  const Picture clean = drawn(160, 160, [&](int x, int y) {
+    return 128 + 6 * land.at(x, y) + 25 * std::sin(1.256 * x) * std::sin(1.142 * y);
+  });
+  EXPECT_LT(rms_difference(denoise(with_noise(clean, 0.5), quick()).mean, clean), 1.5);
+}
+
 TEST(DenoiseCorrelated, BlurredStructureIsNotCorrelatedNoise) {
   Dice dice(1);
   const auto bright = [] { return 3000; };
@@ -52,6 +73,23 @@ TEST(DenoiseCorrelated, ACleanSkyShowsThatEvenTextureIsNoNoise) {
   const Picture photo = with_noise(
       drawn(128, 128, [&](int x, int y) { return y < 24 ? 230 + x / 16.0 : waves.at(x, y); }), 0.5);
   EXPECT_LT(rms_difference(denoise(photo, quick()).mean, photo), 1);
+}
+
+TEST(DenoiseCorrelated, FurIsNoNoise) {
+  // Blurred normals, drawn out along a direction that turns across the picture.
+  Dice dice(1);
+  const Picture waves = spread_points(12000, 0.6, 0, [&] { return 14 * dice.normal(); });
+  const Picture fur = drawn(128, 128, [&](int x, int y) {
+    const double angle = (x + y) / 40.0;
+    double sum = 0;
+    for (int step = -1; step <= 1; ++step) {
+      sum += waves.at(static_cast<int>(std::lround(x + step * std::cos(angle))) & 127,
+                      static_cast<int>(std::lround(y + step * std::sin(angle))) & 127);
+    }
+    return 128 + sum / 2;
+  });
+  const Picture noisy = with_noise(fur, 1);
+  EXPECT_LT(rms_difference(denoise(noisy, quick()).mean, fur), 2);
 }
 
 /// Rounds the cosine coefficients of 8 x 8 blocks to multiples of `step(u + v)`, as JPEG does.

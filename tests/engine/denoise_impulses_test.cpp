@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "host/denoise/dot_pattern.hpp"
+#include "host/denoise/noisy_region.hpp"
 #include "tests/engine/photo_scenes.hpp"
 
 namespace heatbath::test {
@@ -56,6 +58,76 @@ TEST(DenoiseImpulses, SmallPrintAmongSpecksStays) {
     EXPECT_LT(result.noise[0].impulse_rate, 0.006);
     EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean));
   }
+}
+
+/// A share of the values are replaced with any between black and white.
+Picture speckled(const Picture& picture, double share) {
+  Dice dice(2);
+  return spoiled(picture, [&](float value, int) {
+    return dice.uniform() < share ? 255 * dice.uniform() : value;
+  });
+}
+
+TEST(DenoiseImpulses, ThinLinesAmongThickSpecksStay) {
+  const auto is_ink = [](int x, int y) { return (x + y) % 37 == 0 || (x - y + 128) % 45 == 0; };
+  const Picture clean = drawn(128, 128, [&](int x, int y) { return is_ink(x, y) ? 25 : 230; });
+  const Picture noisy = speckled(with_noise(clean, 4), 0.025);
+  EXPECT_GT(psnr(denoise(noisy, quick()).mean, clean), psnr(noisy, clean) + 3);
+}
+
+TEST(DenoiseImpulses, DotsAtAFixedStepStay) {
+  for (const double pitch : {8.0, 11.4}) {
+    const auto is_on_grid = [&](int i) { return std::fmod(i + 4, pitch) < 1; };
+    const Picture clean =
+        drawn(128, 128, [&](int x, int y) { return is_on_grid(x) && is_on_grid(y) ? 80 : 225; });
+    const Picture noisy = with_noise(clean, 4);
+    const Denoised result = denoise(noisy, quick());
+    EXPECT_EQ(result.noise[0].impulse_rate, 0);
+    EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean) + 3);
+  }
+}
+
+TEST(DenoiseImpulses, OfAnyValueAreRemovedAtAnyRate) {
+  const Picture clean = scene(160, 160);
+  const Picture grainy = with_noise(clean, 3);
+  for (const double share : {0.003, 0.03, 0.2}) {
+    const Denoised result = denoise(speckled(grainy, share), quick());
+    EXPECT_NEAR(result.noise[0].impulse_rate, share, share / 2);
+    EXPECT_NEAR(result.sigma.value_or(0), 3, 0.5);
+    EXPECT_GT(psnr(result.mean, clean), psnr(speckled(grainy, share), clean) + 6);
+  }
+}
+
+TEST(DenoiseImpulses, AreRemovedFromTheOnlyPartThatHasThem) {
+  const Picture clean = scene(192, 128);
+  const Picture grainy = with_noise(clean, 3);
+  const Picture all_over = speckled(grainy, 0.1);
+  const Picture noisy =
+      drawn(192, 128, [&](int x, int y) { return (x < 70 ? all_over : grainy).at(x, y); });
+  EXPECT_GT(psnr(denoise(noisy, quick()).mean, clean), psnr(noisy, clean) + 10);
+}
+
+TEST(DenoiseImpulses, InPairsOrColumnsAreNoPattern) {
+  Dice dice(1);
+  std::vector<Dot> pairs;
+  std::vector<Dot> columns;
+  for (int y = 0; y < 400; ++y) {
+    const int x = dice.below(100);
+    pairs.insert(pairs.end(), {{x, y, 0}, {x + 2, y, 0}});
+    if (dice.uniform() < 0.5) columns.push_back({30, y, 0});
+  }
+  EXPECT_FALSE(is_dot_pattern(pairs, pairs));
+  EXPECT_FALSE(is_dot_pattern(columns, columns));
+}
+
+TEST(DenoiseImpulses, DoNotMakeANoisyRegion) {
+  Dice dice(1);
+  const Picture grainy = with_noise(scene(256, 128), 3);
+  const Picture noisy = drawn(256, 128, [&](int x, int y) {
+    return dice.uniform() < (x < 128 ? 0.05 : 0.01) ? 12 + 231.0 * dice.below(2) : grainy.at(x, y);
+  });
+  const std::vector<std::uint8_t> no_mask;
+  EXPECT_TRUE(find_noisy_region(PhotoView(noisy, 0, 1, no_mask)).empty());
 }
 
 TEST(DenoiseImpulses, HotPixelsFarBeyondTheRestAreRemoved) {

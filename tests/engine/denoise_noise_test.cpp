@@ -122,5 +122,44 @@ TEST(DenoiseNoise, ThinSlantingLinesAreNotItsNoise) {
   }
 }
 
+TEST(DenoiseNoise, WavesAreNotItsNoise) {
+  const auto weave = [](int x, int y) { return 30 * std::sin(2.3 * x) * std::sin(2.1 * y); };
+  const auto fringes = [](int x, int y) { return 40 * std::cos(2.2 * x + (1.6 + y / 400.0) * y); };
+  const auto zones = [](int x, int y) { return 90 * std::cos((x * x + y * y) / 90.0); };
+  for (const auto wave : {+weave, +fringes, +zones}) {
+    const Picture grey = drawn(112, 112, [&](int x, int y) { return 110 + x / 4.0 + wave(x, y); });
+    Picture colour{112, 112, 3, Depth::uint8, {}};
+    for (const float value : grey.values) {
+      colour.values.insert(colour.values.end(), {value, 0.85F * value, 0.6F * value});
+    }
+    for (const Picture& clean : {grey, colour}) {
+      const Picture noisy = with_noise(clean, 4);
+      const Denoised result = denoise(noisy, quick());
+      EXPECT_NEAR(result.sigma.value_or(0), 4, 1.2);
+      EXPECT_GT(psnr(result.mean, clean), psnr(noisy, clean));
+    }
+  }
+}
+
+TEST(DenoiseNoise, AFaintLatticeUnderItIsKept) {
+  const Picture clean = drawn(112, 112, [](int x, int y) {
+    return 120 + 12 * (std::cos(1.9 * x + 0.6 * y) + std::cos(0.7 * x - 1.8 * y));
+  });
+  DenoiseOptions options = quick();
+  options.sigma = 20;
+  // The lattice alone has a root mean square of 12.
+  EXPECT_LT(rms_difference(denoise(with_noise(clean, 20), options).mean, clean), 8);
+}
+
+TEST(DenoiseNoise, InOnePartMayDifferByChannel) {
+  const Picture clean = colour_scene(160, 96);
+  Dice dice(1);
+  int values = 0;
+  const Picture noisy = spoiled(clean, [&](float value, int channel) {
+    return value + (values++ / 3 % 160 < 90 ? 7.0 * (1 + channel) : 0) * dice.normal();
+  });
+  EXPECT_GT(psnr(denoise(noisy, quick()).mean, clean), psnr(noisy, clean) + 8);
+}
+
 }  // namespace
 }  // namespace heatbath::test
