@@ -29,6 +29,10 @@ inline std::string to_within(double value, double error) {
                      std::min(1 + place(std::max(std::abs(value), error)) - place(error), 16));
 }
 
+inline std::string fixed(double value, int decimals) {
+  return std::isnan(value) ? "unknown" : fmt::format("{:.{}f}", value, decimals);
+}
+
 inline std::string text_of(const Estimate& estimate) {
   std::string mean = to_within(estimate.mean, estimate.error);
   if (!std::isfinite(estimate.error) || estimate.error == 0) return mean;

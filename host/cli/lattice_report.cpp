@@ -54,8 +54,8 @@ std::vector<std::vector<std::string>> table_of(const std::vector<LatticeEstimate
   for (const LatticeEstimates& at : scan) {
     auto& row = rows.emplace_back(1, fmt::format("{}", at.beta));
     for (const Quantity& quantity : kQuantities) row.push_back(text_of(at.*quantity.estimate));
-    row.push_back(fmt::format("{:.0f}", std::min(at.energy.ess, at.abs_magnetization.ess)));
-    row.push_back(fmt::format("{:.3f}", std::max(at.energy.rhat, at.abs_magnetization.rhat)));
+    row.push_back(fixed(std::min(at.energy.ess, at.abs_magnetization.ess), 0));
+    row.push_back(fixed(std::max(at.energy.rhat, at.abs_magnetization.rhat), 3));
   }
   return rows;
 }
@@ -125,8 +125,8 @@ Json LatticeReport::add_estimates(const LatticeEstimates& estimates) {
     const Estimate& estimate = estimates.*quantity.estimate;
     fields[quantity.field] = json_of(estimate);
     summary_.line(fmt::format("  {}", quantity.label),
-                  fmt::format("{:<28} ESS {:<8.0f} R-hat {:.3f}", text_of(estimate), estimate.ess,
-                              estimate.rhat));
+                  fmt::format("{:<28} ESS {:<8} R-hat {}", text_of(estimate),
+                              fixed(estimate.ess, 0), fixed(estimate.rhat, 3)));
   }
   fields["converged"] = estimates.converged;
   return fields;

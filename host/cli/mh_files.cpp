@@ -14,10 +14,6 @@
 namespace heatbath::cli {
 namespace {
 
-std::string fixed(double value, int decimals) {
-  return std::isnan(value) ? "unknown" : fmt::format("{:.{}f}", value, decimals);
-}
-
 /// A name is quoted if it needs to be, and kept from being taken for a formula.
 std::string csv_field(const std::string& name) {
   if (name.find_first_of(",\"\r\n=+-@\t") == std::string::npos) return name;
