@@ -74,9 +74,7 @@ Labelling anneal(const fs::path& path, const PottsOptions& options, LatticeRepor
   Labelling best = with_progress("annealing", options,
                                  [](const auto& with_bar) { return best_labelling(with_bar); });
   if (!reports(options.run)) return best;
-  if (best.run.was_stopped()) {
-    report.summary().add_doubt("the annealing was stopped before its cold end");
-  }
+  if (best.doubt) report.summary().add_doubt(*best.doubt);
   report.summary()["states"] = best.states;
   report.summary()["map_cost"] = best.cost;
   report.summary().line("annealing",
@@ -102,7 +100,10 @@ RunReport sample_and_anneal(const Arguments& arguments, LatticeReport& report) {
   const std::optional<double> limit = options.run.time_limit;
   if (limit) options.run.time_limit = *limit / 2;
   RunReport run = sample(arguments, options, report);
-  if (run.ending == Ending::cancelled) return run;
+  if (run.ending == Ending::cancelled) {
+    if (reports(options.run)) warn("--map was not written, since the annealing had not begun");
+    return run;
+  }
   options.run.seed = run.seed;
   if (limit) options.run.time_limit = std::max(*limit - run.seconds, *limit / 2);
   const RunReport annealing = anneal(*arguments.map, options, report).run;

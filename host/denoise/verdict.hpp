@@ -35,9 +35,8 @@ class Verdict {
     const Pooling& pooling = pool.pooling();
     const VarianceTotals totals = pool.totals();
     can_tell_ &= pooling.chains > 1 || pooling.batch_sizes[1] > 0;
-    draws_ = std::min(
-        draws_,
-        pooling.chains * std::min(pooling.batch_sizes[0] + pooling.batch_sizes[1], kLeastDraws));
+    // Chains that start alike agree after one sweep, however many they are.
+    sweeps_ = std::min(sweeps_, pooling.batch_sizes[0] + pooling.batch_sizes[1]);
     pixels_ += pixels;
     posterior_ += unit * unit * pooling.unit * static_cast<double>(totals.posterior);
     monte_carlo_ += unit * unit * pooling.unit * static_cast<double>(totals.monte_carlo);
@@ -47,12 +46,12 @@ class Verdict {
   void give(Denoised& result) const {
     if (!can_tell_) return;
     result.monte_carlo_error = std::sqrt(monte_carlo_ / pixels_);
-    result.converged = draws_ == kLeastDraws && kLeastDraws * monte_carlo_ <= posterior_;
+    result.converged = sweeps_ == kLeastDraws && kLeastDraws * monte_carlo_ <= posterior_;
   }
 
  private:
   bool can_tell_ = true;
-  int draws_ = kLeastDraws;  ///< The fewest of any part, up to those needed.
+  int sweeps_ = kLeastDraws;  ///< The fewest of any part, up to those needed.
   double pixels_ = 0;
   double posterior_ = 0;
   double monte_carlo_ = 0;

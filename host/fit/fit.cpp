@@ -92,10 +92,8 @@ void record(const ChainFit& chains, Run& run, Fitted& fitted) {
   fitted.mismatch = chains.mismatch;
   fitted.rungs = chains.rungs;
   if (chains.has_moved) fitted.method = FitMethod::chains;
-  if (chains.has_moved || chains.mismatch) {
-    fitted.converged = chains.matches();
-    fitted.tied.clear();
-  }
+  fitted.converged = chains.matches();
+  if (chains.has_moved || chains.mismatch) fitted.tied.clear();
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "host/infer/methods.hpp"
 #include "host/infer/path.hpp"
 #include "host/infer/seeds.hpp"
+#include "host/sampler/annealing_doubt.hpp"
 
 namespace heatbath {
 namespace {
@@ -147,12 +148,7 @@ Inference anneal(const Chainwork& work) {
 
   Inference result = work.result(
       field.updates(), {plan.chains, trial_sweeps + 1, work.run.sweeps_made() - trial_sweeps - 1});
-  constexpr int kLeastSweeps = 32;
-  if (result.run.ending != Ending::finished && result.run.sweeps < kLeastSweeps) {
-    result.doubt = "there was too little time to anneal";
-  } else if (result.run.was_stopped()) {
-    result.doubt = "the annealing was stopped before its cold end";
-  }
+  result.doubt = annealing_doubt(result.run);
   const Snapshot ends = field.snapshot();
   std::vector<double> logs(plan.chains);
   for (int chain = 0; chain < plan.chains; ++chain) {

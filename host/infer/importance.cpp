@@ -70,6 +70,7 @@ int Importance::next_sweeps(double tolerance, double time_share, double start) {
   // The last round has all the sweeps or time that are left.
   const double now = work_.run.time_used();
   const double affordable = now > start ? sweeps_ * (time_share - now) / (now - start) : HUGE_VAL;
+  if (affordable < std::min<double>(most_, 16.0 * sweeps_)) work_.run.cut_short();
   if (affordable < sweeps_) return 0;
   const double left = std::min<double>(most_, affordable);
   if (left >= 16.0 * sweeps_) return 4 * sweeps_;

@@ -8,6 +8,7 @@
 #include "host/lattice/lattice_run.hpp"
 #include "host/lattice/lattices.hpp"
 #include "host/model/label_field.hpp"
+#include "host/sampler/annealing_doubt.hpp"
 
 namespace heatbath {
 namespace {
@@ -149,7 +150,8 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
       plan, [&](const Clock& clock, double share) { field.sweep(clock, schedule.coldness(share)); },
       run.sweeps_made());
   run.rest(/*is_finished=*/true);
-  Labelling result{model.lengths(), model.labels(), {}, 0, {}, updates_per_ns(run, ensemble), {}};
+  Labelling result{
+      model.lengths(), model.labels(), {}, 0, {}, updates_per_ns(run, ensemble), {}, {}};
   field.sweep({run.seed(), static_cast<std::uint32_t>(plan.sweeps)}, LabelField::kFrozen);
   result.labels = field.labels(0, 0);
   for (int chain = 1; chain < plan.chains && run.report().ending != Ending::cancelled; ++chain) {
@@ -163,6 +165,7 @@ Labelling best_labelling(const PottsOptions& options, BackendChoice choice) {
         [&](const Point& at) { return result.labels[model.shape().index(at)]; });
   }
   result.run = run.report();
+  result.doubt = annealing_doubt(result.run);
   return result;
 }
 

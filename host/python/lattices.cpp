@@ -118,7 +118,7 @@ nb::object run_best_labelling(nb::kwargs given) {
   Labelling best = run_job(arguments, options, [](const auto& all) { return best_labelling(all); });
   return result_class("Labelling")("labels"_a = array_of(std::move(best.labels), best.shape),
                                    "cost"_a = best.cost, "updates_per_ns"_a = best.updates_per_ns,
-                                   "run"_a = object_of(best.run));
+                                   "converged"_a = !best.doubt, "run"_a = object_of(best.run));
 }
 
 }  // namespace

@@ -176,6 +176,13 @@ TEST(Fit, TestsThePseudoLikelihoodWithChainsWhereEliminationIsDear) {
   EXPECT_EQ(result.method, FitMethod::pseudo);
   EXPECT_LT(result.mismatch.value(), 2);
   for (const auto& edge : result.model.quadratic()->edges) EXPECT_NEAR(edge.weight, 0, 0.1);
+
+  // The test has the second half of the progress.
+  const auto until_test = [](double share) { return share < 0.51; };
+  const Fitted untested =
+      fit(FactorGraph(all_pairs), coins, {.run = {.seed = 1, .progress = until_test}});
+  EXPECT_EQ(untested.model, result.model);
+  EXPECT_FALSE(untested.converged);
 }
 
 TEST(Fit, GivesTheSameBytesOnEveryInstructionSet) {

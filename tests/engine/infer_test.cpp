@@ -256,6 +256,16 @@ TEST(Infer, ChoosesTheMethodByItsCost) {
   EXPECT_TRUE(infer(spin_glass(30, 0.1), options).sampling);
 }
 
+TEST(Infer, SaysSoIfItsRoundsWereFittedToTheTimeLimit) {
+  InferOptions options = gibbs(Task::normaliser);
+  options.tempering = false;
+  options.effort.sweeps = 1 << 24;
+  for (const double limit : {0.02, 0.03, 0.05, 0.08}) {
+    options.run.time_limit = limit;
+    EXPECT_EQ(infer(spin_glass(8, 1), options).run.ending, Ending::time_limit);
+  }
+}
+
 TEST(Infer, EndsWhenCancelled) {
   for (const Task task : {Task::marginals, Task::normaliser, Task::best}) {
     InferOptions options = gibbs(task);

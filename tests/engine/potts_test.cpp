@@ -150,6 +150,8 @@ TEST(BestLabelling, FinishesItsScheduleWithinATimeLimit) {
   const Labelling hurried = best_labelling(options);
   EXPECT_EQ(hurried.run.ending, Ending::time_limit);
   EXPECT_LT(hurried.cost, unhurried + 0.15 * 3600);
+  options.run.time_limit = 1e-9;
+  EXPECT_EQ(best_labelling(options).doubt, "there was too little time to anneal");
 }
 
 TEST(BestLabelling, CanBeCheckedWithNoSweep) {

@@ -35,10 +35,13 @@ TEST(Run, CutShortStillGivesAPictureButDoesNotVouchForIt) {
   DenoiseOptions timed = seeded();
   timed.run.time_limit = 1e-9;
   timed.effort.chains = 1;
+  DenoiseOptions many = timed;
+  many.effort.chains = 8;
   DenoiseOptions cancelled = seeded();
   cancelled.run.progress = [](double) { return false; };
-  for (const auto& [options, ending] :
-       {std::pair(timed, Ending::time_limit), {cancelled, Ending::cancelled}}) {
+  for (const auto& [options, ending] : {std::pair(timed, Ending::time_limit),
+                                        {many, Ending::time_limit},
+                                        {cancelled, Ending::cancelled}}) {
     const Denoised result = denoise(noisy(), options);
     EXPECT_EQ(result.run.ending, ending);
     EXPECT_EQ(result.run.sweeps, 1);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -77,6 +78,7 @@ struct Labelling {
   double cost = 0;                   ///< The sum of the unary costs + beta x the pair costs.
   Corner corner;                     ///< With `keep_corner`.
   double updates_per_ns = 0;
+  std::optional<std::string> doubt;  ///< Set if the run was stopped, or had next to no time.
   RunReport run;
 };
 

@@ -123,7 +123,7 @@ def best_labelling(
     The arguments are those of `potts`. The chains are separate tries, and the sweeps the length of
     their schedule.
     """
-    return _core.best_labelling(
+    result = _core.best_labelling(
         unary=floats("unary", unary),
         beta=beta,
         pairwise=_name_or_floats("pairwise", pairwise),
@@ -131,6 +131,7 @@ def best_labelling(
         boundary=boundary,
         **effort,
     )
+    return warn_unless_converged(result, "give it more time")
 
 
 def _name_or_floats(name: str, value: str | ArrayLike) -> str | ArrayLike:

@@ -192,11 +192,16 @@ class PottsResult(LatticeResult):
 
 @dataclass(eq=False)
 class Labelling:
-    """The best labels that annealing found, and their unary costs + beta x their pair costs."""
+    """The best labels that annealing found, and their unary costs + beta x their pair costs.
+
+    Attributes:
+        converged: False if the run was stopped, or had next to no time.
+    """
 
     labels: NDArray[np.uint8] = field(repr=False)
     cost: float
     updates_per_ns: float
+    converged: bool
     run: Run
 
 
